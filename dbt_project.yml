@@ -1,0 +1,41 @@
+name: tideline
+version: "0.1.0"
+profile: tideline
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+flags:
+  send_anonymous_usage_stats: false
+
+clean-targets: [target]
+
+vars:
+  # Tab spinners: whose pings count, and how many build days the marts show.
+  spinner_channel: nightly
+  spinner_system: Windows
+  spinner_window_days: 182
+
+models:
+  tideline:
+    staging:
+      +schema: staging
+      +materialized: incremental
+      # Dumps get deleted once they are staged, so a rebuild could not bring them back.
+      +full_refresh: false
+    intermediate:
+      +schema: intermediate
+      +materialized: view
+    marts:
+      +schema: marts
+      +materialized: table
+    serving:
+      +schema: serving
+      +materialized: view
+
+seeds:
+  tideline:
+    +schema: seeds
+
+unit_tests:
+  tideline:
+    # They check the code, not the day's data, so the daily build leaves them out.
+    +enabled: "{{ var('unit_tests', false) | as_bool }}"

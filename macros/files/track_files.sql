@@ -1,0 +1,135 @@
+{% macro track_files(listing, extensions) %}
+{%- do config(
+    materialized='incremental',
+    incremental_strategy='delete+insert',
+    unique_key='source_file',
+    full_refresh=false,
+    pre_hook="{{ tideline.require_data_folder() }}",
+    post_hook="{{ tideline.check_files() }}"
+) -%}
+
+with
+
+listed as materialized (
+    select * from {{ listing }}
+),
+
+known as (
+    {% if is_incremental() -%}
+    select * from {{ this }}
+    {%- else -%}
+    select
+        null::text as source_file,
+        null::text as folder,
+        null::text as file_name,
+        null::text as file_format,
+        null::bigint as byte_count,
+        null::timestamp as modified_at,
+        null::text as signature,
+        null::text as checksum,
+        null::boolean as is_withdrawn
+    where false
+    {%- endif %}
+),
+
+named as (
+    select
+        *,
+        regexp_replace(file_name, '(?i)\.gz$', '') as source_file,
+        lower(regexp_extract(source_file, '\.(\w+)$', 1)) as file_format
+    from listed
+    -- A browser holds the final name with an empty file while it downloads.
+    where byte_count > 0 or file_name || '.part' not in (select file_name from listed)
+),
+
+inspected as materialized (
+    select
+        named.*,
+        case
+            when named.signature = known.signature
+                then { 'checksum': known.checksum, 'problem': null }
+            when file_format_is_read then inspect_file(named.path)
+            else {
+                'checksum': null,
+                'problem': 'is packed in a way that tideline does not read (only gzip is)'
+            }
+        end as inspection
+    from (
+        select
+            *,
+            file_format in ('{{ extensions | join("', '") }}') as file_format_is_read
+        from named
+    ) as named
+    left join known on named.file_name = known.file_name
+    where
+        file_format_is_read
+        or regexp_matches(named.source_file, '(?i)\.({{ extensions | join("|") }})\.(zip|bz2|xz|zst)$')
+),
+
+-- A file and its gzipped form are one file.
+present as (
+    select
+        * exclude (inspection),
+        inspection.checksum as checksum,
+        coalesce(
+            max(inspection.problem) over forms,
+            case
+                when count(distinct inspection.checksum) over forms > 1
+                    then 'differs from its gzipped form beside it'
+            end
+        ) as problem
+    from inspected
+    window forms as (partition by source_file)
+    qualify row_number() over (forms order by inspection.problem nulls last, file_name) = 1
+),
+
+files as (
+    select
+        coalesce(present.source_file, known.source_file) as source_file,
+        coalesce(present.folder, known.folder) as folder,
+        coalesce(present.file_name, known.file_name) as file_name,
+        coalesce(present.file_format, known.file_format) as file_format,
+        present.path,
+        present.read_path,
+        coalesce(present.byte_count, known.byte_count) as byte_count,
+        coalesce(present.modified_at, known.modified_at) as modified_at,
+        coalesce(present.signature, known.signature) as signature,
+        coalesce(present.checksum, known.checksum) as checksum,
+        present.problem,
+        present.source_file is not null as is_present,
+        -- A withdrawal holds until the file comes again with other content.
+        coalesce(known.is_withdrawn and coalesce(present.checksum = known.checksum, true), false)
+            as is_withdrawn
+    from present
+    full join known on present.source_file = known.source_file
+)
+
+select
+    *,
+    case
+        when is_withdrawn then 'withdrawn'
+        when is_present then checksum
+    end as version
+from files
+{% endmacro %}
+
+
+{% macro require_data_folder() %}
+    {% set problems %}
+        select
+            'TIDELINE_DATA names the folder ' || nullif(missing_data_folder(), '')
+            || ', which does not exist. Set it to the folder that holds your dumps.' as problem
+    {% endset %}
+    {{ tideline.stop_on_problems(problems) }}
+{% endmacro %}
+
+
+{% macro check_files() %}
+    {% set problems %}
+        select
+            folder || '/' || file_name || ' ' || problem || '. Nothing was loaded.'
+            || ' Replace the file or remove it, then run dbt build.' as problem
+        from {{ this }}
+    {% endset %}
+    {{ tideline.stop_on_problems(problems) }}
+{% endmacro %}

@@ -1,0 +1,27 @@
+{% macro withdraw(source, day=none, file=none) %}
+    {% if (day is none) == (file is none) %}
+        {% do exceptions.raise_compiler_error("withdraw takes either a day or a file.") %}
+    {% endif %}
+    {% set files = ref('stg_' ~ source ~ '__files') %}
+    {% set chosen %}
+        {% if file is none %}
+            {{ tideline.date_in_path('file_name') }} = {{ tideline.date_in_path(tideline.text_literal(day)) }}
+        {% else %}
+            {{ tideline.text_literal(file) }} in (source_file, file_name)
+        {% endif %}
+    {% endset %}
+
+    {% set names = tideline.query_rows("select file_name from " ~ files ~ " where " ~ chosen)
+        | map(attribute='file_name') | sort %}
+    {% if not names %}
+        {% do exceptions.raise_compiler_error(
+            source ~ " has never had a file for " ~ (day or file) ~ ". Its files are listed in " ~ files ~ "."
+        ) %}
+    {% endif %}
+
+    {% call statement('withdraw') %}
+        update {{ files }} set is_withdrawn = true, version = 'withdrawn' where {{ chosen }}
+    {% endcall %}
+    {% do adapter.commit() %}
+    {% do log("Withdrew " ~ names | join(", ") ~ ". The next dbt build removes what was staged.", info=true) %}
+{% endmacro %}

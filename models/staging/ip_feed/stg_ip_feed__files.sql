@@ -1,0 +1,1 @@
+{{ track_files(source('dumps', 'ip_feed'), extensions=['json', 'ndjson', 'jsonl']) }}

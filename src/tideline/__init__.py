@@ -1,0 +1,1 @@
+"""Keep a live database equal to a daily dump, with dbt and DuckDB."""

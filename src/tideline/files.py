@@ -1,0 +1,83 @@
+"""Finding a source's files, and checking that each arrived whole."""
+
+import glob
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypedDict
+
+import xxhash
+from isal import igzip, isal_zlib
+
+CHUNK_BYTES = 1 << 20
+
+
+class Listing(TypedDict):
+    folder: str
+    file_name: str
+    path: str
+    read_path: str
+    byte_count: int
+    modified_at: datetime
+    signature: str
+
+
+class Inspection(TypedDict):
+    checksum: str | None
+    problem: str | None
+
+
+def list_files(folder: Path) -> list[Listing]:
+    """Every file below the folder, except hidden ones (`.DS_Store`, `_SUCCESS`, `__MACOSX/`)."""
+    listings = []
+    if not folder.exists():
+        return []
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):
+        folders[:] = filter(_is_visible, folders)
+        for name in filter(_is_visible, names):
+            path = Path(parent, name)
+            try:
+                stat = path.stat()
+            except FileNotFoundError:  # a download was renamed into place just now
+                continue
+            listings.append(
+                Listing(
+                    folder=folder.name,
+                    file_name=path.relative_to(folder).as_posix(),
+                    path=str(path),
+                    # DuckDB takes every path as a pattern, and would read b1.csv for b[1].csv.
+                    read_path=glob.escape(str(path)),
+                    byte_count=stat.st_size,
+                    modified_at=datetime.fromtimestamp(stat.st_mtime, UTC).replace(tzinfo=None),
+                    # The change time moves even when a copy keeps the size and modification time.
+                    signature=f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}",
+                )
+            )
+    return listings
+
+
+def inspect_file(path: str) -> Inspection:
+    """Checksum a file's content. Unpacking a gzip also checks its CRC, which DuckDB does not."""
+    digest = xxhash.xxh3_128()
+    byte_count = 0
+    opener = igzip.open if path.lower().endswith(".gz") else open
+    try:
+        with opener(path, "rb") as file:
+            while chunk := file.read(CHUNK_BYTES):
+                digest.update(chunk)
+                byte_count += len(chunk)
+    except EOFError:
+        return Inspection(checksum=None, problem="ends in the middle of the compressed stream")
+    except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
+        return Inspection(checksum=None, problem=f"is a corrupt gzip file ({error})")
+    except OSError as error:
+        return Inspection(checksum=None, problem=f"cannot be read ({error.strerror})")
+    return Inspection(checksum=digest.hexdigest(), problem=None if byte_count else "is empty")
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith((".", "_", "~$"))
+
+
+def _raise(error: OSError) -> None:
+    raise error

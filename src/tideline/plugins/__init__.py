@@ -1,0 +1,1 @@
+"""The glue to dbt-duckdb: the only modules that import dbt."""

@@ -1,0 +1,39 @@
+"""Gives SQL the two things it cannot do to a folder: list it exactly, and verify its files."""
+
+from typing import Any
+
+import duckdb
+from dbt.adapters.duckdb.credentials import DuckDBCredentials
+from dbt.adapters.duckdb.plugins import BasePlugin
+
+from tideline.files import Listing, inspect_file, list_files
+from tideline.folders import data_folder, state_folder
+
+LISTING = (
+    "struct(folder text, file_name text, path text, read_path text, byte_count bigint,"
+    " modified_at timestamp, signature text)[]"
+)
+INSPECTION = "struct(checksum text, problem text)"
+
+
+class Plugin(BasePlugin):
+    def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
+        state_folder().mkdir(parents=True, exist_ok=True)
+
+    def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
+        text = conn.sqltype("text")
+        conn.create_function("missing_data_folder", _missing_data_folder, [], text)
+        conn.create_function(
+            "list_source_files", _list_source, [text], conn.sqltype(LISTING), side_effects=True
+        )
+        conn.create_function(
+            "inspect_file", inspect_file, [text], conn.sqltype(INSPECTION), side_effects=True
+        )
+
+
+def _missing_data_folder() -> str:
+    return "" if data_folder().is_dir() else str(data_folder())
+
+
+def _list_source(source: str) -> list[Listing]:
+    return list_files(data_folder() / source)
