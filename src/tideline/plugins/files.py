@@ -1,4 +1,4 @@
-"""Gives SQL the two things it cannot do to a folder: list it exactly, and verify its files."""
+"""Gives SQL what it cannot do to a folder: list it exactly, verify its files, read their heads."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import duckdb
 from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 
+from tideline.delimited import find_layout
 from tideline.files import Listing, inspect_file, list_files
 from tideline.folders import data_folder, state_folder
 
@@ -14,6 +15,7 @@ LISTING = (
     " modified_at timestamp, signature text)[]"
 )
 INSPECTION = "struct(checksum text, problem text)"
+LAYOUT = "struct(separator text, line_end text, title_lines int, header text[], problem text)"
 
 
 class Plugin(BasePlugin):
@@ -28,6 +30,9 @@ class Plugin(BasePlugin):
         )
         conn.create_function(
             "inspect_file", inspect_file, [text], conn.sqltype(INSPECTION), side_effects=True
+        )
+        conn.create_function(
+            "find_delimited_layout", find_layout, [text, conn.list_type(text)], conn.sqltype(LAYOUT)
         )
 
 

@@ -1,0 +1,91 @@
+"""Finding a delimited file's header, which SQL could do only by reading the whole file."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import TextIO, TypedDict
+
+from isal import igzip
+
+SEPARATORS = ",\t;|"
+HEAD_LINES = 50
+LINE_CHARACTERS = 1 << 16
+
+
+class Layout(TypedDict):
+    """How to read a file. `line_end` is empty when the file mixes several."""
+
+    separator: str
+    line_end: str
+    title_lines: int
+    header: list[str]
+    problem: str | None
+
+
+def find_layout(path: str, required: list[str]) -> Layout:
+    """The header is the first line that names the most required columns, under any separator."""
+    with _open(path) as file:
+        lines = list(islice(iter(lambda: file.readline(LINE_CHARACTERS), ""), HEAD_LINES)) or [""]
+    candidates = (
+        (number, separator, _names(line, separator))
+        for number, line in enumerate(lines)
+        for separator in SEPARATORS
+    )
+    best = (0, SEPARATORS[0], [""])
+    missing = required
+    for candidate in candidates:
+        lacking = [name for name in required if name not in candidate[2]]
+        if len(lacking) < len(missing):
+            best, missing = candidate, lacking
+        if not missing:
+            break
+    title_lines, separator, header = best
+    line_ends = {line[len(line.rstrip("\r\n")) :] for line in lines} - {""} or {"\n"}
+
+    problem = None
+    if "\0" in lines[0]:
+        problem = "is not UTF-8 text"
+    elif missing:
+        problem = f"has no header with the columns {', '.join(missing)}"
+    elif len(line_ends) > 1:
+        problem = _first_malformed_row(path, separator, title_lines, len(header))
+    return Layout(
+        separator=separator,
+        line_end=line_ends.pop() if len(line_ends) == 1 else "",
+        title_lines=title_lines,
+        header=header,
+        problem=problem,
+    )
+
+
+def _names(line: str, separator: str) -> list[str]:
+    """`View Count` and Hive's `pageview_hourly.view_count` both name `view_count`."""
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    names = (re.sub(r"^\w+\.", "", cell.strip().lower()) for cell in cells)
+    return [re.sub(r"[ -]+", "_", name) for name in names]
+
+
+def _first_malformed_row(path: str, separator: str, title_lines: int, width: int) -> str | None:
+    """DuckDB takes mixed line ends only with its own checks off, so they are made here."""
+    csv.field_size_limit(1 << 24)
+    quote = None if separator == "\t" else '"'
+    with _open(path) as file:
+        lines = islice(file, title_lines, None)
+        rows = csv.reader(lines, delimiter=separator, quotechar=quote, strict=True)
+        try:
+            for row in rows:
+                if any(row[width:]):
+                    return f"has more cells than its header on line {title_lines + rows.line_num}"
+        except csv.Error as error:
+            return f"is malformed on line {title_lines + rows.line_num} ({error})"
+    return None
+
+
+@contextmanager
+def _open(path: str) -> Iterator[TextIO]:
+    opener = igzip.open if path.lower().endswith(".gz") else open
+    # DuckDB reports bytes that are not UTF-8, with their line.
+    with opener(path, "rt", encoding="utf-8-sig", errors="replace", newline="") as file:
+        yield file
