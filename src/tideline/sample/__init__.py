@@ -1,0 +1,1 @@
+"""Synthetic input for each source."""
