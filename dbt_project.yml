@@ -9,6 +9,11 @@ flags:
 clean-targets: [target]
 
 vars:
+  # IP feed: how many of the newest days keep their records and changes.
+  keep_snapshots: 7
+  # IP feed: fields whose changes do not count, such as client.concentration.skew.
+  ignored_fields: []
+
   # Tab spinners: whose pings count, and how many build days the marts show.
   spinner_channel: nightly
   spinner_system: Windows

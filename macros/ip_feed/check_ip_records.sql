@@ -1,0 +1,112 @@
+{% macro check_ip_records() %}
+    {%- if not execute or flags.EMPTY %}{{ return('') }}{% endif -%}
+    {%- set days = query_rows(
+        "select * from " ~ ref('stg_ip_feed__days') ~ " anti join " ~ built_partitions(this)
+        ~ " using (snapshot_date, version) where len(files) > 0 order by snapshot_date"
+    ) -%}
+    {%- for day in days -%}
+        {%- set records -%}
+            (select rowid as row_id, * from {{ this }} where snapshot_date = '{{ day.snapshot_date }}')
+        {%- endset -%}
+        {%- do check_ip_lines(records, day.files) -%}
+        {%- do check_ip_shapes(records, day.files) -%}
+        {%- do merge_repeated_addresses(records, day.files) -%}
+    {%- endfor -%}
+{% endmacro %}
+
+
+{% macro check_ip_lines(records, files) %}
+    {%- set faults = query_rows(
+        "select part, min(fault) as fault, count(fault) as line_count from " ~ records ~ " group by part"
+    ) -%}
+    {%- for file in files -%}
+        {%- set found = faults | selectattr('part', 'eq', loop.index) | first -%}
+        {%- if not found -%}
+            {%- do refuse_ip_file(file, "has no records") -%}
+        {%- elif found.fault -%}
+            {#- Lines are read in parallel and unnumbered, so the faulty one is looked up again. -#}
+            {%- set first_faulty -%}
+                select ordinality as number, left(line, 200) as excerpt, substr(fault, 17) as cause
+                from {{ read_lines(file.read_path) }} with ordinality
+                inner join (select fault from {{ records }} where part = {{ loop.index }} and fault is not null)
+                    on left(md5(line), 16) = left(fault, 16)
+                order by number
+                limit 1
+            {%- endset -%}
+            {%- set line = query_rows(first_faulty)[0] -%}
+            {%- do refuse_ip_file(
+                file,
+                "line " ~ line.number ~ " " ~ line.cause ~ ": " ~ line.excerpt
+                ~ (" (" ~ found.line_count ~ " faulty lines in all)" if found.line_count > 1 else "")
+            ) -%}
+        {%- endif -%}
+    {%- endfor -%}
+{% endmacro %}
+
+
+{% macro check_ip_shapes(records, files) %}
+    {%- if not query_rows("select 1 as one from " ~ records ~ " where shape is not null limit 1") -%}
+        {{ return('') }}
+    {%- endif -%}
+    {%- set query -%}
+        select field, expected, first(part order by part, ip) as part, first(ip order by part, ip) as ip
+        from ({{ shape_faults(records, ip_feed_line_fields()) }})
+        inner join (select shape, part, min(ip) as ip from {{ records }} group by all) using (shape)
+        group by all
+        order by expected nulls last, field
+        limit 100
+    {%- endset -%}
+    {%- set faults = query_rows(query) -%}
+    {%- if faults and faults[0].expected -%}
+        {%- set fault = faults[0] -%}
+        {%- do refuse_ip_file(
+            files[fault.part - 1],
+            "gives " ~ fault.ip ~ " a " ~ fault.field ~ " that is not " ~ fault.expected
+        ) -%}
+    {%- elif faults -%}
+        {%- do exceptions.warn(
+            "ip_feed/" ~ files[faults[0].part - 1].file_name ~ " has fields that tideline does not know and"
+            ~ " leaves out: " ~ faults | map(attribute='field') | join(", ")
+            ~ ". To keep them, add them to macros/ip_feed/ip_feed_fields.sql."
+        ) -%}
+    {%- endif -%}
+{% endmacro %}
+
+
+{% macro merge_repeated_addresses(records, files) %}
+    {%- set repeated -%}
+        select ip from {{ records }} group by ip having count(*) > 1
+    {%- endset -%}
+    {%- if not query_rows(repeated ~ " limit 1") %}{{ return('') }}{% endif -%}
+
+    {%- set conflicts -%}
+        select ip, min(part) as part, max(part) as other_part
+        from {{ records }} semi join ({{ repeated }}) using (ip)
+        group by ip
+        having min(content_hash) != max(content_hash)
+        order by ip
+        limit 1
+    {%- endset -%}
+    {%- for conflict in query_rows(conflicts) -%}
+        {%- do refuse_ip_file(
+            files[conflict.part - 1],
+            ("has" if conflict.part == conflict.other_part
+                else "and ip_feed/" ~ files[conflict.other_part - 1].file_name ~ " have")
+            ~ " two different records for " ~ conflict.ip
+        ) -%}
+    {%- endfor -%}
+
+    {%- call statement('merge_repeats') -%}
+        delete from {{ this }} where rowid in (
+            select row_id from {{ records }} semi join ({{ repeated }}) using (ip)
+            qualify row_number() over (partition by ip) > 1
+        )
+    {%- endcall -%}
+{% endmacro %}
+
+
+{% macro refuse_ip_file(file, cause) %}
+    {%- set message = "ip_feed/" ~ file.file_name ~ " " ~ cause
+        ~ ". Nothing was loaded or delivered. Mend the file or remove it, then run dbt build." -%}
+    {%- do run_query(stop_on_problems("select " ~ text_literal(message) ~ " as problem")) -%}
+{% endmacro %}

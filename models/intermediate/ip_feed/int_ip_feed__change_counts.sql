@@ -1,0 +1,15 @@
+{{ config(materialized='incremental', full_refresh=false) }}
+
+{% set days = stale_partitions('snapshot_date', versions='int_ip_feed__compared_days') %}
+
+select
+    snapshot_date,
+    change,
+    changed_fields,
+    count(*) as address_count
+from {{ ref('int_ip_feed__changes') }}
+where
+    snapshot_date in (
+        {% for day in days %}'{{ day.snapshot_date }}', {% endfor %}null
+    )
+group by snapshot_date, change, changed_fields

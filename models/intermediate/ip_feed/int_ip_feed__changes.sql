@@ -1,0 +1,26 @@
+-- depends_on: {{ ref('stg_ip_feed__records') }}
+{{ config(materialized='incremental', meta={'stream_new_rows': true}) }}
+
+{% set days = stale_partitions('snapshot_date', versions='int_ip_feed__snapshots') %}
+
+select
+    null::date as snapshot_date,
+    null::text as ip,
+    null::text as change,
+    null::text as changed_fields
+where false
+{% for day in days if day.can_compare %}
+    union all
+    select
+        '{{ day.snapshot_date }}'::date as snapshot_date,
+        *
+    from (
+        {{ diff_records(
+            old=ip_snapshot(day.previous_date),
+            new=ip_snapshot(day.snapshot_date),
+            key='ip',
+            hash='content_hash',
+            fields=compared_ip_columns()
+        ) }}
+    )
+{% endfor %}
