@@ -18,6 +18,14 @@ vars:
   spinner_channel: nightly
   spinner_system: Windows
   spinner_window_days: 182
+  # How many standard errors a share must rise by to be flagged as a regression.
+  spinner_regression_z: 3.5
+
+  # Wiki references: the changes between snapshots that raise an alert, as fractions.
+  reference_page_drop: 0.1
+  reference_error_rise: 0.5
+  # Unknown fields that no longer need a warning.
+  reference_ignored_fields: []
 
 models:
   tideline:
