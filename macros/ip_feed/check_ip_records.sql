@@ -17,27 +17,27 @@
 
 {% macro check_ip_lines(records, files) %}
     {%- set faults = query_rows(
-        "select part, min(fault) as fault, count(fault) as line_count from " ~ records ~ " group by part"
+        "select part, count(fault) as fault_count from " ~ records ~ " group by part"
     ) -%}
     {%- for file in files -%}
         {%- set found = faults | selectattr('part', 'eq', loop.index) | first -%}
         {%- if not found -%}
             {%- do refuse_ip_file(file, "has no records") -%}
-        {%- elif found.fault -%}
+        {%- elif found.fault_count -%}
             {#- Lines are read in parallel and unnumbered, so the faulty one is looked up again. -#}
             {%- set first_faulty -%}
-                select ordinality as number, left(line, 200) as excerpt, substr(fault, 17) as cause
+                select ordinality as number, left(line, 200) as excerpt, fault
                 from {{ read_lines(file.read_path) }} with ordinality
-                inner join (select fault from {{ records }} where part = {{ loop.index }} and fault is not null)
-                    on left(md5(line), 16) = left(fault, 16)
+                inner join (select line_hash, fault from {{ records }} where fault is not null)
+                    on md5_number(line) = line_hash
                 order by number
                 limit 1
             {%- endset -%}
             {%- set line = query_rows(first_faulty)[0] -%}
             {%- do refuse_ip_file(
                 file,
-                "line " ~ line.number ~ " " ~ line.cause ~ ": " ~ line.excerpt
-                ~ (" (" ~ found.line_count ~ " faulty lines in all)" if found.line_count > 1 else "")
+                "line " ~ line.number ~ " " ~ line.fault ~ ": " ~ line.excerpt
+                ~ (" (" ~ found.fault_count ~ " faulty lines in all)" if found.fault_count > 1 else "")
             ) -%}
         {%- endif -%}
     {%- endfor -%}

@@ -13,14 +13,13 @@ screened as (
             else 'broken'
         end as shape
     from {{ lines }}
-    where not regexp_full_match(line, '\s*')
 ),
 
 decoded as (
     select
         *,
         from_json(
-            case when shape is distinct from 'broken' then line end,
+            case when shape = 'broken' then null else line end,
             '{{ tojson(tideline.json_structure_of(line_type)) }}'
         ) as record
     from screened
@@ -54,7 +53,8 @@ select
         {%- for column, field in fields.items() if field.type in ('integer', 'number') %}
         when
             not isfinite({{ column }}::double)
-            or {{ column }}::double is distinct from try_cast(line ->> '$.{{ field.path }}' as double)
+            or coalesce({{ column }}::double, 'nan')
+            != try_cast(json_extract_string(line, '$.{{ field.path }}') as double)
             then 'has a {{ field.path }} that is not {{ tideline.json_types()[field.type].words }} of 64 bits'
         {%- endfor %}
     end as line_fault
