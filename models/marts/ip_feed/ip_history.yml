@@ -1,0 +1,57 @@
+models:
+  - name: ip_history
+    description: >
+      One row per kept day and address: the record as it was that day, with its lists inline.
+    columns:
+      - name: snapshot_date
+        description: The dump's date.
+      - name: ip
+        description: '{{ doc("ip__ip") }}'
+      - name: organization
+        description: '{{ doc("ip__organization") }}'
+      - name: as_number
+        description: '{{ doc("ip__as_number") }}'
+      - name: as_organization
+        description: '{{ doc("ip__as_organization") }}'
+      - name: infrastructure
+        description: '{{ doc("ip__infrastructure") }}'
+      - name: client_count
+        description: '{{ doc("ip__client_count") }}'
+      - name: client_countries
+        description: '{{ doc("ip__client_countries") }}'
+      - name: client_spread
+        description: '{{ doc("ip__client_spread") }}'
+      - name: ai_operator
+        description: '{{ doc("ip__ai_operator") }}'
+      - name: concentration_geohash
+        description: '{{ doc("ip__concentration_geohash") }}'
+      - name: concentration_city
+        description: '{{ doc("ip__concentration_city") }}'
+      - name: concentration_state
+        description: '{{ doc("ip__concentration_state") }}'
+      - name: concentration_country
+        description: '{{ doc("ip__concentration_country") }}'
+      - name: concentration_skew
+        description: '{{ doc("ip__concentration_skew") }}'
+      - name: concentration_density
+        description: '{{ doc("ip__concentration_density") }}'
+      - name: location_city
+        description: '{{ doc("ip__location_city") }}'
+      - name: location_state
+        description: '{{ doc("ip__location_state") }}'
+      - name: location_country
+        description: '{{ doc("ip__location_country") }}'
+      - name: proxies
+        description: '{{ doc("ip__proxies") }}'
+      - name: behaviors
+        description: '{{ doc("ip__behaviors") }}'
+      - name: client_types
+        description: '{{ doc("ip__client_types") }}'
+      - name: services
+        description: '{{ doc("ip__services") }}'
+      - name: risks
+        description: '{{ doc("ip__risks") }}'
+      - name: ai_types
+        description: '{{ doc("ip__ai_types") }}'
+      - name: tunnels
+        description: '{{ doc("ip__tunnels") }}'

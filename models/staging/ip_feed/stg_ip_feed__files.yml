@@ -1,0 +1,34 @@
+models:
+  - name: stg_ip_feed__files
+    description: >
+      One row per file that the feed has ever had.
+    columns:
+      - name: source_file
+        description: >
+          The file's path below the source's folder, without `.gz`: its identity.
+      - name: folder
+        description: The source's folder.
+      - name: file_name
+        description: The file's path below that folder, as it is named on disk.
+      - name: file_format
+        description: Its extension before any `.gz`, in lower case.
+      - name: path
+        description: Its full path; null once it has been deleted.
+      - name: read_path
+        description: The same, escaped for DuckDB's readers, which take paths as patterns.
+      - name: byte_count
+        description: Its size on disk.
+      - name: modified_at
+        description: When it was last written, in UTC.
+      - name: signature
+        description: Its size and times. While they stand, it is not read again for its checksum.
+      - name: checksum
+        description: A checksum of its unpacked content.
+      - name: problem
+        description: Why it cannot be read. Always null once the run has succeeded.
+      - name: is_present
+        description: Whether it is still in the folder.
+      - name: is_withdrawn
+        description: Whether `withdraw` was run on this content.
+      - name: version
+        description: What is to be staged from it; null leaves what is staged as it is.

@@ -1,0 +1,8 @@
+-- The counts come from the diff and the sizes from the dumps, so they agree only if the diff is right.
+
+select today.snapshot_date
+from {{ ref('ip_snapshots') }} as today
+left join {{ ref('ip_snapshots') }} as yesterday on today.previous_date = yesterday.snapshot_date
+where
+    today.record_count != coalesce(yesterday.record_count, 0) + today.inserted - today.removed
+    or today.unchanged < 0
