@@ -14,3 +14,4 @@ tideline:
         TimeZone: UTC
       plugins:
         - module: tideline.plugins.files
+        - module: tideline.plugins.database

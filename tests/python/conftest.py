@@ -1,4 +1,5 @@
 import pytest
+from support.mariadb import Server
 from support.project import Project
 
 
@@ -12,3 +13,16 @@ def new_project(tmp_path_factory):
 @pytest.fixture
 def project(new_project):
     return new_project()
+
+
+@pytest.fixture(scope="session")
+def mariadb_server():
+    """One private server. `new_database()` serves fixtures that outlive a test."""
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def mariadb(mariadb_server):
+    """A fresh database, with `.url`, `.query(sql)` and `.records(sql)`."""
+    return mariadb_server.new_database()

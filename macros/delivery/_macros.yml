@@ -1,0 +1,41 @@
+macros:
+  - name: deliver
+    description: >
+      A post-hook that makes a table in `TIDELINE_SERVING_URL` equal to the model, writing only the
+      rows that differ. It must be quoted and have `transaction: false`, and it writes only in a
+      `dbt build` that has passed every upstream test. See docs/sync.md.
+    arguments:
+      - name: key
+        type: any
+        description: >
+          A column or a list of columns. Without it the table's own key is used, and a table with
+          no key is made equal as a multiset.
+      - name: compare
+        type: any
+        description: >
+          A column, or a list of them, that changes whenever the row does. In a table that tideline
+          owns, only it and the key are read back.
+      - {name: table, type: "optional[string]", description: "The table's name, if not the model's."}
+      - name: sets
+        type: list[any]
+        description: >
+          Content-addressed child tables, each as `{'relation': ref(…), 'key': […]}` and
+          optionally `table`. The key starts with the id column that the model also has.
+      - name: as_of
+        type: optional[string]
+        description: >
+          A query for the date or time of the data. An older one is refused, and null delivers
+          nothing.
+      - name: groups
+        type: optional[string]
+        description: >
+          An expression over the key that names groups of rows. A delivery in which a whole group
+          is missing is refused.
+
+  - name: reason_to_hold
+    description: >
+      For a hook that lets data out of the warehouse. Gives none if this is a full `dbt build` in
+      which every test upstream of the calling model ran and passed, and otherwise the reason.
+
+  - name: deliver_ip_records
+    description: Hook of `serve_ip_records`. Delivers the newest snapshot with a table for each list.

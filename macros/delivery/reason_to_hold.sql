@@ -1,0 +1,6 @@
+{% macro reason_to_hold() %}
+    {%- if not execute %}{{ return('dbt is only parsing') }}{% endif -%}
+    {%- set question = {'macro': 'reason_to_hold', 'model_id': model.unique_id, 'nodes': graph.nodes} -%}
+    {%- do adapter.store_relation('database', this, [], '', '', question) -%}
+    {{ return(question.answer) }}
+{% endmacro %}

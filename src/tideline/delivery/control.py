@@ -1,0 +1,50 @@
+"""A run's link to whoever started it: its log, its clock, and the request to stop."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from tideline.errors import TidelineError
+
+LOG_SECONDS = 10
+
+
+class Interrupted(TidelineError):
+    def __init__(self) -> None:
+        super().__init__("The delivery was interrupted. The next run finishes it.")
+
+
+class OutOfTime(Exception):
+    """The budget is used up. This ends a delivery cleanly."""
+
+
+@dataclass
+class Control:
+    log: Callable[[str], None]
+    # When the budget began, by `time.monotonic`.
+    started: float = field(default_factory=time.monotonic)
+    stop: threading.Event = field(default_factory=threading.Event)
+    _logged_at: dict[str, float] = field(default_factory=dict)
+
+    def check(self) -> None:
+        if self.stop.is_set():
+            raise Interrupted
+
+    def sleep(self, seconds: float) -> None:
+        self.stop.wait(max(seconds, 0))
+        self.check()
+
+    def log_sparingly(self, topic: str, message: str, interval: float = LOG_SECONDS) -> None:
+        now = time.monotonic()
+        if topic not in self._logged_at or now - self._logged_at[topic] >= interval:
+            self._logged_at[topic] = now
+            self.log(message)
+
+
+def backoff(patience: float) -> Iterator[float]:
+    """Growing pauses between attempts, until `patience` seconds after the first was asked for."""
+    give_up, pause = time.monotonic() + patience, 0.05
+    while time.monotonic() < give_up:
+        yield pause
+        pause = min(2 * pause, 2.0)

@@ -1,0 +1,15 @@
+"""One module for each kind of database, behind the interface in `base`."""
+
+from tideline.delivery.databases.base import Database
+from tideline.delivery.databases.mysql import MySql
+from tideline.delivery.databases.sqlite import Sqlite
+from tideline.delivery.urls import FileUrl, Url
+from tideline.errors import TidelineError
+
+
+def connect(url: Url, read_only: bool = False) -> Database:
+    if isinstance(url, FileUrl):
+        return Sqlite(url, read_only)
+    if not url.database:
+        raise TidelineError(f"The URL of {url} names no database. Add it after the last slash.")
+    return MySql(url)

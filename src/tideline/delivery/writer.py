@@ -1,0 +1,152 @@
+"""The one write path: planned changes go out as short transactions, at the pacer's speed."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import accumulate, chain, islice, takewhile
+from operator import itemgetter
+from queue import SimpleQueue
+
+from tideline.delivery.changes import Changes, Row
+from tideline.delivery.control import Control, OutOfTime, backoff
+from tideline.delivery.databases.base import Busy, Change, Database, Statement
+from tideline.delivery.pacing import MAX_BATCH, Pacer
+from tideline.delivery.replicas import Replicas
+from tideline.delivery.request import Counts
+from tideline.delivery.settings import Settings
+
+BATCH_BYTES = 4 << 20
+PARALLEL_FROM_ROWS = 20_000
+# A keyless delete costs a scan however few rows it names, so smaller batches would only add scans.
+MIN_ROWS_PER_SCAN = 5000
+# What a row adds to a statement besides its text: a comma, and quotes around a hash.
+ROW_OVERHEAD = 4
+
+
+class Writer:
+    """Writes one plan's changes over `database`, which holds the lock."""
+
+    def __init__(
+        self,
+        database: Database,
+        open_writer: Callable[[int], Database | None],
+        pacer: Pacer,
+        replicas: Replicas,
+        settings: Settings,
+        control: Control,
+    ) -> None:
+        self._database, self._open_writer, self._pacer = database, open_writer, pacer
+        self._replicas, self._settings, self._control = replicas, settings, control
+        self._sent = 0
+
+    def execute(self, statements: Sequence[Statement], database: Database | None = None) -> float:
+        """Run one transaction, again after a deadlock or lock wait. Gives the seconds it took."""
+        pauses = backoff(self._settings.patience)
+        while True:
+            started = time.monotonic()
+            try:
+                (database or self._database).write(statements)
+                return time.monotonic() - started
+            except Busy as error:
+                if (pause := next(pauses, None)) is None:
+                    raise
+                self._control.log_sparingly("busy", f"{error} Trying again.")
+                self.wait(pause)
+
+    def wait(self, seconds: float) -> None:
+        if self._pacer.is_out_of_time(time.monotonic() + seconds):
+            raise OutOfTime
+        self._control.sleep(seconds)
+
+    def wait_for_replicas(self) -> None:
+        while reason := self._replicas.reason_to_wait():
+            self._control.log_sparingly("replicas", f"Waiting: {reason}.")
+            self.wait(0.25)
+
+    def apply(self, changes: Changes, counts: Counts) -> None:
+        """Send the changes in order, adding to `counts` those that were committed."""
+        if not changes:
+            return
+        with self._connections(changes) as (idle, width), ThreadPoolExecutor(width) as threads:
+            flying: deque[tuple[Future[float], Counter[int]]] = deque()
+
+            def land() -> None:
+                future, sent = flying.popleft()
+                self._pacer.observe(sent.total(), future.result())
+                counts.inserted += sent[Change.INSERT]
+                counts.updated += sent[Change.UPDATE]
+                counts.deleted += sent[Change.DELETE] + sent[Change.DELETE_COPY]
+                counts.remaining -= sent.total()
+
+            def send(statements: list[Statement], database: Database) -> float:
+                try:
+                    return self.execute(statements, database)
+                finally:
+                    idle.put(database)
+
+            try:
+                # The next batch is put together while the server applies the last.
+                for rows in self._batches(changes):
+                    statements = changes.statements(self._database, rows)
+                    sent = Counter(map(itemgetter(0), rows))
+                    database = idle.get()
+                    while flying and (width == 1 or flying[0][0].done()):
+                        land()
+                    self._wait_for_turn(counts)
+                    flying.append((threads.submit(send, statements, database), sent))
+                    self._sent += len(rows)
+            finally:
+                while flying:
+                    land()
+
+    def _wait_for_turn(self, counts: Counts) -> None:
+        pause = self._pacer.pause(self._sent, time.monotonic())
+        # One batch goes out however late it is, so that every run gets somewhere.
+        (self.wait if self._sent else self._control.sleep)(pause)
+        self.wait_for_replicas()
+        if counts.written:
+            total = counts.written + counts.remaining
+            self._control.log_sparingly(
+                "progress",
+                f"{counts.table}: {counts.written:,} of {total:,} changes written",
+                interval=max(5, self._settings.spread / 100),
+            )
+
+    def _batches(self, changes: Changes) -> Iterator[list[Row]]:
+        rows = chain.from_iterable(changes.pages())
+        room = min(changes.room, BATCH_BYTES)
+        waiting: list[Row] = []
+        while waiting := waiting or list(islice(rows, 1)):
+            size = self._pacer.batch_size(self._sent, time.monotonic())
+            is_scan = not changes.layout.key and waiting[0][0] != Change.INSERT
+            if is_scan:
+                size = min(max(size, MIN_ROWS_PER_SCAN), MAX_BATCH)
+            waiting += islice(rows, max(0, size - len(waiting)))
+            batch = waiting[:size]
+            if not changes.layout.key:
+                batch = list(takewhile(lambda row: row[0] == waiting[0][0], batch))  # noqa: B023
+            if sum(map(len, map(itemgetter(1), batch))) + ROW_OVERHEAD * len(batch) > room:
+                ends = accumulate(len(text) + ROW_OVERHEAD for _, text in batch)
+                batch = batch[: max(1, sum(end <= room for end in ends))]
+            yield batch
+            waiting = waiting[len(batch) :]
+
+    @contextmanager
+    def _connections(self, changes: Changes) -> Iterator[tuple[SimpleQueue[Database], int]]:
+        """Batches go out side by side only when there is a hurry and their order is free."""
+        is_parallel = (
+            self._database.takes_parallel_writers
+            and len(changes) >= PARALLEL_FROM_ROWS
+            and changes.layout.key
+            and not changes.layout.can_clash
+            and not self._settings.spread
+        )
+        idle: SimpleQueue[Database] = SimpleQueue()
+        idle.put(self._database)
+        with ExitStack() as opened:
+            for number in range(1, self._settings.writers if is_parallel else 1):
+                if database := self._open_writer(number):
+                    idle.put(opened.enter_context(database))
+            yield idle, idle.qsize()

@@ -1,0 +1,120 @@
+"""Delivers DuckDB queries through the Python API, which is what the hook and `sync` call."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from tideline.delivery.control import Control
+from tideline.delivery.request import Request, Source
+from tideline.delivery.run import Delivery
+from tideline.delivery.settings import Settings
+from tideline.delivery.urls import parse_url
+
+TIDELINE = Path(sys.executable).with_name("tideline")
+
+
+@dataclass
+class SqliteFile:
+    path: Path
+
+    @property
+    def url(self):
+        return f"sqlite://{self.path}"
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.path)) as connection, connection:
+            return connection.execute(sql).fetchall()
+
+
+class Harness:
+    def __init__(self, duck, database):
+        self.duck, self.database = duck, database
+        self.url, self.query = database.url, database.query
+        self.lines = []
+
+    @property
+    def log(self):
+        return "\n".join(self.lines)
+
+    def prepare(
+        self, sql, *, table="t", key=(), compare=(), sets=None, day=None, groups=None, **settings
+    ):
+        """`sets` maps a table's name to its query and key; `day` is a day of January 2026."""
+        cursor = self.duck.cursor()
+        cursor.execute(f"create temp view model as {sql}")
+        children = []
+        for name, (query, set_key) in (sets or {}).items():
+            cursor.execute(f"create temp view {name} as {query}")
+            children.append(Source(name, name, tuple(set_key)))
+        parent = Source("model", table, tuple(key), tuple(compare))
+        request = Request(parent, tuple(children), day and datetime(2026, 1, day), groups)
+        self.control = Control(self.lines.append)
+        chosen = Settings(**{"grace": 0, "patience": 30, **settings})
+        return Delivery(cursor, parse_url(self.url, "URL"), request, chosen, self.control)
+
+    def deliver(self, sql, **options):
+        """Deliver in full, and give the parent's inserted, updated and deleted rows."""
+        delivery = self.prepare(sql, **options)
+        assert delivery.run()
+        self.counts = delivery.counts
+        counts = delivery.counts[options.get("table", "t")]
+        return counts.inserted, counts.updated, counts.deleted
+
+    @contextmanager
+    def delivering(self, sql, **options):
+        """Deliver in the background. Gives the future of the run."""
+        delivery, control = self.prepare(sql, **options), self.control
+        with ThreadPoolExecutor(1) as background:
+            try:
+                yield background.submit(delivery.run)
+            finally:
+                control.stop.set()
+
+    def count(self, where="true", table="t"):
+        return self.query(f"select count(*) from {table} where {where}")[0][0]
+
+    def status(self, columns, table="t"):
+        return self.query(
+            f"select {columns} from tideline_deliveries where table_name = '{table}'"
+        )[0]
+
+
+def numbered(count, version=0, start=0):
+    """A model of `count` rows whose value and hash are `version`."""
+    return f"select i as id, {version} as hash, 'v{version}' as value from range({start}, {start + count}) as r(i)"
+
+
+BY_HASH = {"key": ["id"], "compare": ["hash"]}
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "The condition never came true."
+        time.sleep(0.02)
+
+
+def start_sync(*arguments, **variables):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("TIDELINE_")}
+    return subprocess.Popen(
+        [TIDELINE, "sync", *arguments],
+        env=inherited | variables,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+def sync(*arguments, code=0, **variables):
+    """Run `tideline sync`, check its exit code, and give its output."""
+    process = start_sync(*arguments, **variables)
+    output = process.communicate(timeout=120)[0]
+    assert process.returncode == code, output
+    return output
