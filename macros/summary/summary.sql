@@ -1,0 +1,26 @@
+{% macro summary(days=7) %}
+    {%- set alarms = ongoing_alarms() -%}
+    {%- set sections = [
+        summary_section('Changes in the IP feed', 'ip_snapshots', "
+            select snapshot_date as day, record_count as records, inserted, updated, removed, unchanged
+            from (select * from {mart} order by snapshot_date desc limit " ~ days | int ~ ")
+            order by snapshot_date
+        "),
+        summary_section('Last delivery', 'deliveries', "
+            select
+                table_name as \"table\", strftime(started_at, '%Y-%m-%d %H:%M UTC') as began,
+                outcome, inserted, updated, deleted, remaining
+            from {mart}
+            qualify started_at = max(started_at) over (partition by table_name)
+            order by inserted + updated + deleted desc, table_name
+        "),
+        '## Ongoing alarms\n\n' ~ (markdown_table(alarms) if alarms else 'None.'),
+    ] -%}
+    {%- do print(sections | select | join('\n\n')) -%}
+{% endmacro %}
+
+
+{% macro summary_section(title, mart, query) %}
+    {%- set rows = mart_rows(mart, query) -%}
+    {{ return('## ' ~ title ~ '\n\n' ~ markdown_table(rows) if rows else '') }}
+{% endmacro %}
