@@ -8,6 +8,9 @@ flags:
 
 clean-targets: [target]
 
+# At the end and not in a model, so that analysts see failed deliveries too.
+on-run-end: ["{{ publish_deliveries() }}"]
+
 vars:
   # IP feed: how many of the newest days keep their records and changes.
   keep_snapshots: 7
@@ -43,6 +46,9 @@ models:
     serving:
       +schema: serving
       +materialized: view
+    published:
+      +schema: marts
+      +materialized: published
 
 seeds:
   tideline:

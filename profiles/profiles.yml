@@ -15,3 +15,4 @@ tideline:
       plugins:
         - module: tideline.plugins.files
         - module: tideline.plugins.database
+        - module: tideline.plugins.publishing

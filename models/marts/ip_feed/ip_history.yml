@@ -55,3 +55,19 @@ models:
         description: '{{ doc("ip__ai_types") }}'
       - name: tunnels
         description: '{{ doc("ip__tunnels") }}'
+      - name: proxies_id
+        description: The id that its list had in `ip_proxies`; null for an empty list.
+      - name: behaviors_id
+        description: The id that its list had in `ip_behaviors`; null for an empty list.
+      - name: client_types_id
+        description: The id that its list had in `ip_client_types`; null for an empty list.
+      - name: services_id
+        description: The id that its list had in `ip_services`; null for an empty list.
+      - name: risks_id
+        description: The id that its list had in `ip_risks`; null for an empty list.
+      - name: ai_types_id
+        description: The id that its list had in `ip_ai_types`; null for an empty list.
+      - name: tunnels_id
+        description: The id that its list had in `ip_tunnels`; null for an empty list.
+      - name: record_hash
+        description: As in `ip_records`.

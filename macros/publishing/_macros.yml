@@ -1,0 +1,44 @@
+macros:
+  - name: materialization_published_duckdb
+    description: >
+      Publishes every mart that the model refers to, as one generation, if all their tests passed
+      in this build. The model lists the Parquet files that hold them, through `whole_marts` and
+      `mart_parts`; only files of a new version are written. A mart with no file is published as
+      the same view if it reads only marts that are published with it, and else as empty. The model
+      leaves nothing in the warehouse.
+
+  - name: whole_marts
+    description: Lists one file for each of these small marts, versioned by a hash of its rows.
+    arguments:
+      - {name: names, type: "list[string]", description: The marts' names.}
+
+  - name: mart_parts
+    description: Lists one file for each partition of a large mart, without reading the mart.
+    arguments:
+      - {name: name, type: string, description: The mart's name.}
+      - {name: by, type: string, description: "The partition column, a date."}
+      - name: versions
+        type: string
+        description: >
+          A table or CTE with one row per partition: that column, and a `version` that changes
+          whenever the partition's rows do.
+      - name: files_of
+        type: optional[string]
+        description: Another mart that has all of this one's columns, and whose files it shares.
+
+  - name: publish
+    description: Hands marts, with their descriptions, to the plugin. Gives what it did.
+    arguments:
+      - {name: domain, type: string, description: The name under which they switch together.}
+      - {name: mart_ids, type: "list[string]", description: The marts' unique ids.}
+      - {name: parts, type: string, description: The query that lists their files.}
+
+  - name: write_parquet
+    description: Writes one file. The plugin calls it for each that is missing.
+    arguments:
+      - {name: relation, type: string, description: The mart.}
+      - {name: row_filter, type: string, description: The condition that selects the file's rows.}
+      - {name: path, type: string, description: Where to write.}
+
+  - name: publish_deliveries
+    description: Publishes the mart `deliveries` at the end of a build that included it.
