@@ -1,0 +1,84 @@
+macros:
+  - name: page_summary_fields
+    description: The scraper's fields and their kinds. Reader and `page_summary` follow from it.
+
+  - name: read_page_summaries
+    description: >
+      A query with `source_file`, every field as text and `unknown_fields`, over JSON and delimited
+      files.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+
+  - name: may_have_other_keys
+    description: A condition that is false when `record` has no key beyond those in `cells`.
+    arguments:
+      - {name: names, type: "list[string]", description: The known keys.}
+
+  - name: page_summary_value
+    description: A field of `cells` in its own type. Fails on a value that would be misread.
+    arguments:
+      - {name: name, type: string, description: The field.}
+      - {name: kind, type: string, description: Its kind in `page_summary_fields`.}
+
+  - name: has_plain_counts
+    description: A condition that all of a row's counts are bare digits.
+
+  - name: spelled_count
+    description: A count as a spreadsheet writes it, or null if it is unclear.
+    arguments:
+      - {name: cell, type: string, description: A SQL expression.}
+
+  - name: refuse_page
+    description: An expression that fails, naming the file and the page.
+    arguments:
+      - {name: problem, type: string, description: A SQL expression that says what is wrong.}
+
+  - name: page_summary_snapshot
+    description: A row's snapshot, from its field, a `snapshot=` folder or a date in the path.
+
+  - name: page_summary_wiki
+    description: A row's wiki, from its field, a `wiki_db=` folder or the file's name.
+
+  - name: distinct_pages
+    description: A subquery with each page of a snapshot and wiki once.
+
+  - name: wiki_snapshot
+    description: The partition key of a row with `snapshot` and `wiki_db`.
+
+  - name: in_wiki_snapshots
+    description: A condition that a row is in one of the partitions.
+    arguments:
+      - {name: keys, type: "list[string]", description: Values of `wiki_snapshot`.}
+
+  - name: page_traits
+    description: What a page can have, and the count that says whether it does.
+
+  - name: reference_totals
+    description: The body of the two totals marts.
+    arguments:
+      - {name: sums, type: relation, description: "`int_references__wiki_sums`."}
+      - {name: by_wiki, type: bool, description: Whether each wiki has its own rows.}
+
+  - name: each_entry
+    description: In a select list, a row for each `key` and `value` of a map.
+    arguments:
+      - {name: map, type: string, description: A SQL expression.}
+
+  - name: each_item
+    description: In a select list, a row for each item of a list.
+    arguments:
+      - {name: list, type: string, description: A SQL expression.}
+      - {name: position, type: string, description: "The name for its place, from 1."}
+      - {name: value, type: string, description: The name for the item.}
+
+  - name: total_of
+    description: "The sum of a list: 0 if it is empty, null if it is null."
+    arguments:
+      - {name: list, type: string, description: A SQL expression.}
+
+  - name: row_fingerprint
+    description: A hash of a whole row, for breaking ties. It is never stored.
+    arguments:
+      - {name: alias, type: string, description: The row's relation.}

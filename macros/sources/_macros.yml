@@ -1,0 +1,70 @@
+macros:
+  - name: read_json_records
+    description: >
+      A query with `source_file` and `record` for each JSON object in the files, which may hold
+      lines, an array or pretty-printed objects. Any number of files share one scan. A broken file
+      fails with its name.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+
+  - name: file_list
+    description: One attribute of each file, as a SQL list.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+      - {name: attribute, type: string, description: A column of the files model.}
+
+  - name: utc_timestamp
+    description: >
+      Text as a UTC timestamp, or null. Takes year-first dates with or without a zone,
+      `20240501120000`, `2024-05` and `01.05.2024`, but not `01/05/2024`.
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+
+  - name: follow_partitions
+    description: >
+      As `stale_partitions`, for a model with the same partitions as the one it reads. Gives the
+      partitions that the upstream model has built anew since this one last ran.
+    arguments:
+      - {name: column, type: string, description: "The partition column, in both models."}
+      - name: upstream
+        type: string
+        description: The name of a model that is incremental by partition.
+
+  - name: followed_versions
+    description: "What the hooks of `follow_partitions` compare with: nothing under `--empty`."
+    arguments:
+      - {name: upstream, type: relation, description: The model that is followed.}
+
+  - name: combined_version
+    description: "An aggregate: one version for a partition that is made from several files."
+    arguments:
+      - name: files
+        type: string
+        description: The alias of a relation with `source_file` and `version`.
+      - {name: settings, type: any, description: Vars that the partition also depends on.}
+
+  - name: is_one_of
+    description: >
+      A condition that a column has one of the values, as literals that let a scan skip data.
+    arguments:
+      - {name: column, type: string, description: A SQL expression.}
+      - name: values
+        type: list[string]
+        description: The values. None makes the condition false.
+
+  - name: warn_with_messages
+    description: The body of a singular test that only warns, and that prints its first 50 findings.
+    arguments:
+      - {name: sql, type: string, description: A query with a text column `message`.}
+
+  - name: newest_data_at
+    description: >
+      The freshness query of a source: when its newest file, staged or waiting, was modified, but no
+      later than the end of the date in the file's path. Withdrawn files do not count. A source that
+      has never had a file is always fresh.
+    arguments:
+      - {name: folder, type: string, description: "The source's folder, such as `ip_feed`."}

@@ -1,0 +1,80 @@
+macros:
+  - name: ping_paths
+    description: For each field that is read from a ping, its paths in the two shapes.
+
+  - name: read_pings
+    description: >
+      A query with `source_file` and each of `ping_paths` as text, over JSON and Parquet files.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+
+  - name: parquet_ping_groups
+    description: Groups Parquet files that hold the fields alike, so that a group needs one scan.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+
+  - name: read_parquet_pings
+    description: The part of `read_pings` for one such group.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+
+  - name: parquet_text
+    description: A path's value as text, whether it lies in structs, a map or JSON text.
+    arguments:
+      - {name: path, type: string, description: One of `ping_paths`.}
+      - name: columns
+        type: list[dict[string, string]]
+        description: The `path` and `type` of the file's leaf columns.
+
+  - name: read_histogram
+    description: >
+      A struct of `highest_edge`, the highest bucket with a positive count or null, and
+      `is_malformed`. A bucket is malformed unless its edge and count are whole numbers from 0 up;
+      the other buckets still count. It never fails.
+    arguments:
+      - name: histogram
+        type: string
+        description: A SQL expression for the histogram as JSON text.
+
+  - name: client_uuid
+    description: A client id as a UUID, or null if it is blank.
+    arguments:
+      - {name: client_id, type: string, description: A SQL expression.}
+
+  - name: build_day
+    description: The date in a build id's first eight digits, or null.
+    arguments:
+      - {name: build_id, type: string, description: A SQL expression.}
+
+  - name: system_name
+    description: One name for a system's spellings in the two shapes.
+    arguments:
+      - {name: os_name, type: string, description: A SQL expression.}
+
+  - name: is_from_the_future
+    description: A condition that `build_day` is after `ping_day`.
+
+  - name: is_selected_ping
+    description: >
+      A condition that `channel` and `os_name` match the vars `spinner_channel` and
+      `spinner_system`.
+
+  - name: spinner_bands
+    description: The bands, each with its `low` edge, SQL `condition`, `column` and `label`.
+
+  - name: spinner_window_days
+    description: The var of that name, checked.
+
+  - name: rise_in_standard_errors
+    description: How far a share lies above its baseline, on the scale of a z-score.
+    arguments:
+      - {name: hits, type: string, description: The share's numerator.}
+      - {name: total, type: string, description: Its denominator.}
+      - {name: baseline_hits, type: string, description: The baseline's numerator.}
+      - {name: baseline_total, type: string, description: Its denominator.}

@@ -1,0 +1,33 @@
+{% macro ping_paths() %}
+    {%- set short = 'FX_TAB_SWITCH_SPINNER_VISIBLE_MS' -%}
+    {%- set long = 'FX_TAB_SWITCH_SPINNER_VISIBLE_LONG_MS' -%}
+    {{ return({
+        'client_id': ['clientId', 'client_id'],
+        'build_id': ['application.buildId', 'application.build_id'],
+        'channel': ['application.channel'],
+        'os_name': ['normalized_os', 'environment.system.os.name'],
+        'ping_time': ['submission_timestamp', 'creationDate'],
+        'short_histogram': ['payload.histograms.' ~ short, 'payload.histograms.' ~ short | lower],
+        'long_histogram': ['payload.histograms.' ~ long, 'payload.histograms.' ~ long | lower],
+    }) }}
+{% endmacro %}
+
+
+{% macro read_pings(files) -%}
+    {%- set paths = tideline.ping_paths().values() | sum(start=[]) -%}
+    select
+        source_file
+        {%- for field, spellings in tideline.ping_paths().items() %},
+        coalesce(
+            {%- for path in spellings %}found[{{ paths.index(path) + 1 }}]{{ ', ' if not loop.last }}{% endfor -%}
+        ) as {{ field }}
+        {%- endfor %}
+    from (
+        select source_file, json_extract_string(record, ['$.{{ paths | join("', '$.") }}']) as found
+        from ({{ tideline.read_json_records(files | rejectattr('file_format', 'eq', 'parquet') | list) }})
+    )
+    {%- for group in tideline.parquet_ping_groups(files | selectattr('file_format', 'eq', 'parquet') | list) %}
+    union all
+    {{ tideline.read_parquet_pings(group) }}
+    {%- endfor %}
+{%- endmacro %}

@@ -1,0 +1,63 @@
+models:
+  - name: int_references__file_contents
+    description: >
+      One row per file, snapshot, wiki and set of unknown fields, so that no later model has to scan
+      old pages to learn what a file holds.
+    columns:
+      - name: source_file
+        description: The file's path below its source's folder, without `.gz`.
+      - {name: snapshot, description: The date of the dump that was scraped.}
+      - {name: wiki_db, description: "The wiki's database name, such as `enwiki`."}
+      - {name: unknown_fields, description: "Names of the fields that were not loaded, or null."}
+
+  - name: int_references__versions
+    description: One row per snapshot and wiki, with a version made from those of its files.
+    columns:
+      - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
+      - {name: version, description: Changes whenever the partition must be built again.}
+
+  - name: int_references__repeated_pages
+    description: >
+      One row per page that a snapshot of a wiki holds more than once: its newest revision, with
+      every column of `stg_page_summaries__pages`.
+    columns:
+      - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
+      - {name: recency, description: "The copy's rank by revision, which is always 1."}
+
+  - name: int_references__wiki_sums
+    description: One row per snapshot and wiki, with sums that can be added up over wikis.
+    columns:
+      - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
+      - {name: snapshot, description: The date of the dump that was scraped.}
+      - {name: wiki_db, description: "The wiki's database name, such as `enwiki`."}
+      - {name: page_count, description: Distinct pages.}
+      - {name: pages_counting_refs, description: Pages that say whether they have references.}
+      - {name: pages_with_refs, description: Pages with references.}
+      - name: pages_counting_named_refs
+        description: Pages that say whether they have named references.
+      - {name: pages_with_named_refs, description: Pages with named references.}
+      - name: pages_counting_reused_refs
+        description: Pages that say whether they have a reused reference.
+      - {name: pages_with_reused_refs, description: Pages with a reused reference.}
+      - name: pages_counting_subrefs
+        description: Pages that say whether they have sub-references.
+      - {name: pages_with_subrefs, description: Pages with sub-references.}
+      - {name: pages_counting_errors, description: Pages that say whether they have Cite errors.}
+      - {name: pages_with_errors, description: Pages with Cite errors.}
+      - {name: ref_count, description: References.}
+      - {name: error_count, description: Cite errors.}
+      - {name: template_ref_count, description: References made by templates.}
+      - name: compared_template_ref_count
+        description: The same, on pages that also give `ref_count`.
+      - {name: compared_ref_count, description: All references on those pages.}
+
+  - name: int_references__name_sums
+    description: One row per snapshot, wiki and template or error type.
+    columns:
+      - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
+      - {name: snapshot, description: The date of the dump that was scraped.}
+      - {name: wiki_db, description: "The wiki's database name, such as `enwiki`."}
+      - {name: kind, description: "`template` or `error`."}
+      - {name: entry_name, description: The template or the error type.}
+      - {name: page_count, description: Pages on which it occurs.}
+      - {name: total, description: "References that it made, or errors of that type."}

@@ -1,0 +1,43 @@
+models:
+  - name: int_spinners__file_contents
+    description: >
+      One row per file, channel, system, build day and ping day, so that no later model has to scan
+      old pings to learn what a file holds.
+    columns:
+      - name: source_file
+        description: The file's path below its source's folder, without `.gz`.
+      - {name: channel, description: "The update channel, in lower case."}
+      - {name: os_name, description: "`windows`, `mac`, `linux` or another name, in lower case."}
+      - {name: build_day, description: "The date in the build id, or null if it is malformed."}
+      - name: ping_day
+        description: The UTC day on which the ping was submitted or, failing that, created.
+      - {name: ping_count, description: Pings.}
+      - {name: missing_client_id_count, description: "Pings with no client id, which are left out."}
+      - name: malformed_histogram_count
+        description: Pings with a malformed spinner histogram. Its sound buckets still count.
+
+  - name: int_spinners__versions
+    description: >
+      One row per build day, with a version made from those of its files and from the channel and
+      system vars.
+    columns:
+      - {name: build_day, description: The date in the build id.}
+      - {name: version, description: Changes whenever the partition must be built again.}
+
+  - name: int_spinners__build_days
+    description: >
+      One row per build day of the chosen channel and system, in or out of the window. Beside the
+      columns below it has those of `tab_spinner_severity`.
+    columns:
+      - name: lowest_client_id
+        description: With the highest, tells whether several days hold only one client.
+      - {name: highest_client_id, description: See `lowest_client_id`.}
+      - {name: is_from_the_future, description: Whether every ping is dated before its own build.}
+
+  - name: int_spinners__window
+    description: >
+      One row: the build days that the marts show. It ends at the newest day that stray clients
+      alone cannot explain.
+    columns:
+      - {name: first_day, description: The first build day shown.}
+      - {name: last_day, description: "The last, or null without data."}

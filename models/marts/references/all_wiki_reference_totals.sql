@@ -1,0 +1,1 @@
+{{ reference_totals(ref('int_references__wiki_sums'), by_wiki=false) }}

@@ -1,0 +1,18 @@
+with
+
+sightings as (
+    select
+        source_file,
+        snapshot,
+        {{ each_item('unknown_fields', position='list_position', value='field') }}
+    from {{ ref('int_references__file_contents') }}
+)
+
+select
+    field,
+    count(distinct source_file) as file_count,
+    min(source_file) as example_file,
+    min(snapshot) as first_snapshot,
+    max(snapshot) as last_snapshot
+from sightings
+group by field

@@ -1,0 +1,1 @@
+{{ track_files(source('dumps', 'telemetry'), extensions=['json', 'ndjson', 'jsonl', 'parquet']) }}
