@@ -16,7 +16,10 @@ repeated as (
 
 copies as (
     select pages.*
-    from (select * from {{ ref('stg_page_summaries__pages') }} where {{ is_stale }}) as pages
+    from (
+        select * from {{ ref('stg_page_summaries__pages') }}
+        where {{ is_stale }}
+    ) as pages
     semi join repeated
         on
             pages.snapshot = repeated.snapshot
@@ -39,8 +42,8 @@ ranked as (
     from copies
 )
 
-select  -- noqa: AM04
-    *,
+select
+    *,  -- noqa: AM04
     {{ wiki_snapshot() }} as wiki_snapshot
 from ranked
 where recency = 1

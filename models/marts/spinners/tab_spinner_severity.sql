@@ -1,10 +1,10 @@
 select
-    days.build_day,
-    days.client_count,
+    counts.build_day,
+    counts.client_count,
     {%- for band in spinner_bands() %}
-        days.{{ band.column }},
+        counts.{{ band.column }},
     {%- endfor %}
-    days.affected_count
-from {{ ref('int_spinners__build_days') }} as days
+    counts.affected_count
+from {{ ref('int_spinners__build_days') }} as counts
 inner join {{ ref('int_spinners__window') }} as bounds
-    on days.build_day between bounds.first_day and bounds.last_day
+    on counts.build_day between bounds.first_day and bounds.last_day
