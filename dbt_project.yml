@@ -30,6 +30,19 @@ vars:
   # Unknown fields that no longer need a warning.
   reference_ignored_fields: []
 
+  # Outage alarms: docs/outages.md explains each. Set the severity to error to fail the build.
+  outage_severity: warn
+  outage_min_history_days: 14
+  outage_min_score: 5
+  outage_deepest_holiday: 0.65
+  outage_dark_hour_level: 0.45
+  outage_min_dark_hours: 2
+  outage_dark_city_level: 0.3
+  outage_min_dark_share: 0.04
+  outage_recovery_level: 0.55
+  outage_max_days: 180
+  outage_gap_warning_days: 180
+
 models:
   tideline:
     staging:

@@ -35,3 +35,8 @@ macros:
     description: The text of a cell that is wholly quoted; any other cell as it stands.
     arguments:
       - {name: cell, type: string, description: A SQL expression.}
+
+  - name: text_list
+    description: Quotes texts as a SQL list.
+    arguments:
+      - {name: values, type: "list[string]", description: The texts.}

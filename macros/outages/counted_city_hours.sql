@@ -1,0 +1,13 @@
+{% macro counted_city_hours(days) -%}
+    select city_hours.*
+    from (
+        select * from {{ ref('stg_pageviews__city_hours') }} where {{ tideline.in_days(days) }}
+    ) as city_hours
+    anti join (
+        select * from {{ ref('stg_pageviews__file_hours') }} where not is_counted
+    ) as set_aside
+        on
+            city_hours.source_file = set_aside.source_file
+            and city_hours.day = set_aside.day
+            and city_hours.hour is not distinct from set_aside.hour
+{%- endmacro %}

@@ -1,0 +1,19 @@
+with
+
+built as (
+    select
+        day,
+        {{ day_number('day') }} as day_number,
+        concat_ws('|', day, countries.version, cities.version) as version
+    from {{ built_partitions(ref('int_pageviews__country_views')) }} as countries
+    inner join {{ built_partitions(ref('int_pageviews__city_days')) }} as cities using (day)
+)
+
+select
+    days.day,
+    md5(
+        '{{ outage_thresholds() | join("|") }}' || string_agg(past.version, '|' order by past.day)
+    ) as version
+from built as days
+inner join built as past on past.day_number between days.day_number - 112 and days.day_number
+group by days.day

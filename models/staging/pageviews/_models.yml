@@ -1,0 +1,40 @@
+models:
+  - name: stg_pageviews__files
+    description: One row per pageview file ever seen. See the macro `track_files`.
+
+  - name: stg_pageviews__city_hours
+    description: >
+      One row per file, hour and city, from the rows of users in a known country. A file is read
+      once, and its rows stay when it is deleted. Copies are staged too: count only the hours that
+      `stg_pageviews__file_hours` marks as counted.
+    columns:
+      - &source_file {name: source_file, description: "The file, below `pageviews/`."}
+      - &day {name: day, description: "From the file's columns, or else from its folders."}
+      - &hour {name: hour, description: 0 to 23; null in daily data.}
+      - {name: country_code, description: In capitals.}
+      - {name: city, description: "`Unknown` where the file has none."}
+      - {name: view_count, description: "The sum of `view_count`, or the rows where a file lacks it."}
+      - {name: row_count, description: The number of input rows.}
+      - &load_number
+        name: load_number
+        description: Rises with each build that stages files, so that a scan can skip older rows.
+
+  - name: stg_pageviews__file_hours
+    description: >
+      One row per file and hour, which says whether that hour of that file is counted. Of several
+      copies, one is. A deleted file's hour is replaced when files that arrive later restate more
+      than half of its views; otherwise they add to it. This depends on the order of arrival, so
+      it is kept and never rebuilt. A file with no usable row has one row with a null day.
+    columns:
+      - *source_file
+      - {name: version, description: The version of the file that was staged.}
+      - *day
+      - *hour
+      - {name: fingerprint, description: "Equal for equal content, in any format or row order."}
+      - {name: view_count, description: The file's views in this hour.}
+      - *load_number
+      - {name: arrival, description: Rises with each build that finds new or returned files.}
+      - name: overlap
+        description: "`replaced` or `added` when the newest files cover the same cities and hour."
+      - {name: is_replaced, description: "The file was deleted, and another took its place."}
+      - {name: is_counted, description: Whether the marts include these rows.}

@@ -1,0 +1,71 @@
+{% set files = files_to_stage('stg_pageviews__files') %}
+
+with
+
+pageview_files as (
+    {{ pageview_files(files) }}
+),
+
+file_rows as (
+    {{ read_pageviews(files) }}
+),
+
+-- Files go by number here: a path in each of millions of groups would not fit in memory.
+city_hours as (
+    select
+        file_number,
+        case
+            when year between 1990 and 2099 and month between 1 and 12 and day between 1 and 31
+                then try(make_date(year, month, day))
+        end as day,
+        case when hour between 0 and 23 then hour when hour is not null then -1 end::tinyint
+            as hour,
+        upper(trim(country_code)) as country_code,
+        coalesce(nullif(trim(city), ''), 'Unknown') as city,
+        -- A bad count is negative, and here outweighs every good one.
+        sum(case when view_count < 0 then -1e30::hugeint else coalesce(view_count, 0) end)
+            as view_count,
+        count(*) as row_count
+    from file_rows
+    where
+        (agent_type = 'user' or lower(trim(agent_type)) = 'user')
+        and trim(country_code) not in ('', '--')
+    group by all
+),
+
+checked as (
+    select
+        city_hours.*,
+        pageview_files.source_file,
+        pageview_files.shown_name,
+        case
+            when city_hours.day is null
+                then 'no valid year, month and day, in its columns or its folders'
+            when city_hours.hour < 0 then 'an hour that is not a whole number from 0 to 23'
+            when city_hours.view_count not between 0 and 1e15
+                then 'a view_count that is not a plain whole number, such as 1200'
+        end as problem
+    from city_hours
+    inner join pageview_files on city_hours.file_number = pageview_files.file_number
+)
+
+select
+    source_file,
+    day,
+    hour,
+    country_code,
+    city,
+    case
+        when problem is null then view_count::bigint
+        else error(
+            shown_name || ' has a row for ' || city || ', ' || country_code || ' with ' || problem
+            || '. Nothing was loaded. Correct the file or remove it, then run dbt build.'
+        )
+    end as view_count,
+    row_count,
+    {% if is_incremental() -%}
+        (select coalesce(max(staged.load_number), 0) + 1 from {{ this }} as staged)
+    {%- else -%}
+        1
+    {%- endif %} as load_number
+from checked

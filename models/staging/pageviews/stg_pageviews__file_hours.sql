@@ -1,0 +1,165 @@
+{{ config(incremental_strategy='delete+insert', unique_key='source_file') }}
+
+with
+
+city_hours as not materialized (
+    select * from {{ ref('stg_pageviews__city_hours') }}
+),
+
+staged as (
+    select
+        built.source_file,
+        built.version,
+        files.is_present
+    from {{ built_partitions(ref('stg_pageviews__city_hours')) }} as built
+    inner join {{ ref('stg_pageviews__files') }} as files on built.source_file = files.source_file
+),
+
+known as (
+    {% if is_incremental() -%}
+        select * from {{ this }}
+    {%- else -%}
+        select
+            null::text as source_file,
+            null::text as version,
+            null::date as day,
+            null::tinyint as hour,
+            null::text as fingerprint,
+            null::bigint as view_count,
+            null::integer as load_number,
+            null::integer as arrival,
+            null::text as overlap,
+            null::boolean as is_replaced,
+            null::boolean as is_counted
+        where false
+    {%- endif %}
+),
+
+-- A replaced file that is put back arrives anew.
+kept as (
+    select
+        known.*,
+        staged.is_present
+    from known
+    inner join staged on known.source_file = staged.source_file and known.version = staged.version
+    qualify not bool_or(known.is_replaced and staged.is_present) over (partition by known.source_file)
+),
+
+arrived_files as (
+    select * from staged
+    where source_file not in (select kept.source_file from kept)
+),
+
+summaries as (
+    select
+        source_file,
+        day,
+        hour,
+        max(load_number) as load_number,
+        count(*) as city_count,
+        sum(view_count)::bigint as view_count,
+        concat_ws(
+            '|', count(*), sum(view_count), sum(row_count), max(view_count),
+            sum(view_count % 251 * (view_count % 241 + strlen(city))),
+            min(country_code), max(country_code), min(city), max(city)
+        ) as figures
+    from city_hours
+    where
+        load_number >= {{ first_unseen_load() }}
+        and source_file in (select arrived_files.source_file from arrived_files)
+    group by source_file, day, hour
+),
+
+-- A handful of cities can agree by chance, so there only the same bytes make a copy.
+arrived as (
+    select
+        arrived_files.*,
+        summaries.day,
+        summaries.hour,
+        summaries.view_count,
+        summaries.load_number,
+        md5(concat_ws(
+            '|', summaries.day, summaries.hour, summaries.figures,
+            case when summaries.city_count < 5 then arrived_files.version end
+        )) as fingerprint
+    from arrived_files
+    left join summaries on arrived_files.source_file = summaries.source_file
+),
+
+-- What some file in the folder holds now.
+at_hand as (
+    select fingerprint from arrived
+    union
+    select fingerprint from kept
+    where is_present
+),
+
+-- New content, as against a copy of what is counted.
+fresh as (
+    select * from arrived
+    where fingerprint not in (select kept.fingerprint from kept where kept.is_counted)
+    qualify row_number() over (partition by fingerprint order by source_file) = 1
+),
+
+earlier as (
+    select
+        *,
+        fingerprint not in (select at_hand.fingerprint from at_hand) as is_gone
+    from kept
+    where is_counted
+),
+
+-- What a file held before it was changed in place.
+corrected as (
+    select * from known
+    where
+        is_counted
+        and source_file in (select arrived_files.source_file from arrived_files)
+        and fingerprint not in (select at_hand.fingerprint from at_hand)
+),
+
+overlaps_found as (
+    {{ compare_file_hours('fresh', 'earlier', 'corrected', 'city_hours') }}
+),
+
+file_hours as (
+    select
+        kept.source_file,
+        kept.version,
+        kept.day,
+        kept.hour,
+        kept.fingerprint,
+        kept.view_count,
+        kept.load_number,
+        kept.arrival,
+        case
+            when exists (select 1 from arrived_files) then overlaps_found.overlap
+            else kept.overlap
+        end as overlap,
+        kept.is_replaced or not kept.is_present and (
+            coalesce(overlaps_found.overlap = 'replaced', false)
+            or kept.fingerprint in (select at_hand.fingerprint from at_hand)
+        ) as is_replaced
+    from kept
+    left join overlaps_found on kept.fingerprint = overlaps_found.fingerprint
+    union all
+    select
+        source_file,
+        version,
+        day,
+        hour,
+        fingerprint,
+        view_count,
+        load_number,
+        (select coalesce(max(known.arrival), 0) + 1 from known) as arrival,
+        null as overlap,
+        false as is_replaced
+    from arrived
+)
+
+select
+    *,
+    not is_replaced and row_number() over (
+        partition by fingerprint order by is_replaced asc, arrival desc, source_file asc
+    ) = 1 as is_counted
+from file_hours

@@ -1,0 +1,1 @@
+{{ track_files(source('dumps', 'pageviews'), extensions=['parquet', 'csv', 'tsv']) }}

@@ -1,0 +1,7 @@
+data_tests:
+  - name: no_ongoing_outage
+    description: Reports each ongoing outage that is not muted, at the severity `outage_severity`.
+  - name: pageviews_can_be_judged
+    description: Warns when hours are missing for every country, or the history is too short.
+  - name: pageviews_are_counted_once
+    description: Warns when the newest files cover cities and hours that other files already did.

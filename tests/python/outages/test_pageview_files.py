@@ -1,0 +1,120 @@
+"""Entropy from files in every shape, and files that move, repeat or are rewritten."""
+
+import shutil
+
+import pytest
+from traffic_files import HEADER, build, table, write_parquet
+
+STAGING = ("build", "--select", "+city_entropy")
+HOUR = "pageviews/year=2025/month=1/day={}/hour=0"
+
+
+def views(project):
+    return dict(
+        project.query("select day(day), sum(view_count) from marts.city_entropy group by 1")
+    )
+
+
+def rows(counts, country="XA"):
+    lines = (f"{country},City {number},{count}\n" for number, count in enumerate(counts))
+    return "country_code,city,view_count\n" + "".join(lines)
+
+
+def test_entropy_equals_wikimedias_reference_values_in_every_format(project):
+    project.write(
+        "pageviews/flat.csv",
+        HEADER
+        + "2025,1,1,0,user,XA,One,123\n2025,1,1,0,user,XA,Two,0\n"
+        + "2025,1,1,0,user,NA,One,100\n2025,01,01,05,User,na,One ,23.0\n"
+        + "2025,1,1,0,user,NA,Unknown,123\n2025,1,1,0,spider,NA,One,999\n"
+        + "2025,1,1,0,user,--,Unknown,5\n",
+    )
+    project.write(
+        "pageviews/year=2025/month=01/day=01/rows.tsv.gz",
+        "City\tCountry Code\n" + "One\tXB\n" + "Two\tXB\n" * 2 + "\\N\tXB\n" * 3,
+    )
+    write_parquet(
+        project.data / HOUR.format(1) / "it's [0].parquet",
+        "select 'XC' as Country_Code, 'City ' || n as city, n as view_count from range(1, 4) t(n)",
+    )
+    write_parquet(
+        project.data / "pageviews/other.parquet",
+        "select '2025' as year, 1.0 as month, 1 as day, 1 as hour, 'XC' as country_code,"
+        " 'City ' || n as city, n::double as view_count from range(4, 6) t(n)",
+    )
+    project.dbt(*STAGING)
+    found = project.query(
+        "select country_code, view_count, entropy, row_entropy from marts.city_entropy order by 1"
+    )
+    assert found == [
+        pytest.approx(row, abs=1e-12)
+        for row in [
+            ("NA", 246, 1, 0.9182958340544896),
+            ("XA", 123, 0, 1),
+            ("XB", 6, 1.459147917027245, 1.459147917027245),
+            ("XC", 15, 2.1492553971685, 2.321928094887362),
+        ]
+    ]
+
+
+def test_files_that_move_repeat_or_are_rewritten_count_once(project):
+    def part(day, name):
+        return f"{HOUR.format(day)}/{name}.csv"
+
+    ten, other_ten = [1, 1, 2, 2, 4], [4, 2, 2, 1, 1, 0]
+    for day in range(1, 11):
+        project.write(part(day, "a"), rows(ten))
+    for day in (4, 5, 6, 10):
+        project.write(part(day, "b"), rows(other_ten))
+    project.write(part(1, "a (1)"), rows(ten))
+    project.dbt(*STAGING)
+    first = {1: 10, 2: 10, 3: 10, 4: 20, 5: 20, 6: 20, 7: 10, 8: 10, 9: 10, 10: 20}
+    assert views(project) == first
+
+    for day in (2, 4, 5, 6, 7, 8, 10):
+        (project.data / part(day, "a")).unlink()
+    project.write(part(2, "a").replace("year", "archive/year"), rows(ten))
+    project.write(part(3, "again"), rows(ten).replace(",", ";"))
+    (project.data / part(4, "b")).unlink()
+    project.write(part(4, "rewritten"), rows([5, 3, 4, 3, 6]))
+    project.write(part(5, "b"), rows([4, 2, 2, 1, 2]))  # corrected beside a deleted part
+    (project.data / part(6, "b")).rename(project.data / part(6, "renamed"))
+    project.write(part(7, "other country"), rows(ten, "XB"))
+    project.write(part(8, "late"), rows([1, 1]))
+    project.write(part(9, "late"), rows([2, 2, 2, 2, 3]))
+    log = build(project)
+    second = first | {4: 21, 5: 21, 7: 20, 8: 12, 9: 21}
+    assert views(project) == second
+    assert "restate 2 deleted ones, such as year=2025/month=1/day=4/hour=0/a.csv" in log
+    assert "Pageviews may be counted twice" in log
+
+    (project.data / part(4, "rewritten")).unlink()  # the rewrite is taken back
+    project.write(part(4, "a"), rows(ten))
+    project.write(part(4, "b"), rows(other_ten))
+    project.write(part(6, "renamed"), rows([4, 2, 2, 1, 5]))
+    withdrawn = part(9, "late").removeprefix("pageviews/")
+    project.dbt("run-operation", "withdraw", "--args", f"{{source: pageviews, file: {withdrawn}}}")
+    build(project)
+    assert views(project) == second | {4: 20, 6: 24, 9: 10}
+
+    kept = table(project, "city_entropy")
+    shutil.rmtree(project.data / "pageviews")
+    build(project, "--empty")
+    build(project, "--full-refresh")
+    assert table(project, "city_entropy") == kept
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (HEADER + "2025,2,30,0,user,XA,One,1\n", "no valid year, month and day"),
+        (HEADER + "2025,1,1,24,user,XA,One,1\n", "an hour that is not a whole number"),
+        (HEADER + "2025,1,1,0,user,XA,One,9\n2025,1,1,0,user,XA,One,1.000\n", "a view_count"),
+        ("year,month,day,country_code\n2025,1,1,XA\n", "no header with the columns city"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_cause(project, content, cause):
+    project.write("pageviews/bad.csv", content)
+    log = project.dbt("run", "--select", "+stg_pageviews__city_hours", ok=False).log
+    assert "pageviews/bad.csv has" in log
+    assert cause in log
