@@ -8,8 +8,8 @@
 {%- endmacro %}
 
 
-{% macro past_days(count, wanted=none) -%}
+{% macro past_days(count, wanted='false') -%}
     order by day_number range between
-    {{ 'case when ' ~ wanted ~ ' then ' ~ count ~ ' else 0 end' if wanted else count }} preceding
+    {{ 'case when ' ~ wanted ~ ' then ' ~ count ~ ' else 0 end' if wanted != 'false' else count }} preceding
     and 1 preceding
 {%- endmacro %}

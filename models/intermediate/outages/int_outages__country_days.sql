@@ -13,7 +13,39 @@ country_views as (
     where {{ in_days(days, days_before=112) }}
 ),
 
+day_rows as (
+    select * from country_views
+    where hour is null
+),
+
+hour_rows as (
+    select * from country_views
+    where hour is not null and {{ in_days(days, days_before=57) }}
+),
+
 -- A day or an hour with no row for any country is missing data, and has no part in a baseline.
+days_seen as (
+    select distinct
+        day,
+        day_number
+    from day_rows
+),
+
+hours_seen as (
+    select distinct
+        day,
+        hour
+    from hour_rows
+),
+
+countries_seen as (
+    select distinct country_code from day_rows
+),
+
+clock as (
+    select {{ integers(0, 23) }} as hour
+),
+
 day_grid as (
     select
         day,
@@ -21,14 +53,9 @@ day_grid as (
         country_code,
         coalesce(seen.view_count, 0) as view_count,
         case when seen.view_count > 0 then seen.entropy end as entropy
-    from (select distinct day, day_number from country_views) as days_seen
-    cross join (select distinct country_code from country_views) as countries
-    left join (select * from country_views where hour is null) as seen using (day, country_code)
-),
-
-hour_rows as (
-    select * from country_views
-    where hour is not null and {{ in_days(days, days_before=57) }}
+    from days_seen
+    cross join countries_seen
+    left join day_rows as seen using (day, country_code)
 ),
 
 hour_grid as (
@@ -44,10 +71,10 @@ hour_grid as (
             else coalesce(hour_rows.view_count, 0)
         end as view_count
     from day_grid
-    inner join (select distinct day from hour_rows) as days_seen using (day)
-    cross join (select {{ integers(0, 23) }} as hour) as hours
-    left join (select distinct day, hour from hour_rows) as hours_seen using (day, hour)
+    cross join clock
+    left join hours_seen using (day, hour)
     left join hour_rows using (day, hour, country_code)
+    where day in (select hourly.day from hours_seen as hourly)
     window country_day as (partition by day, country_code)
 ),
 
@@ -186,18 +213,18 @@ day_deviations as (
 select
     day,
     country_code,
-    days.history_days,
-    days.view_count,
-    days.usual_views,
-    days.view_deviation,
-    coalesce(coverage.coverage, days.world_level) as coverage,
+    measured.history_days,
+    measured.view_count,
+    measured.usual_views,
+    measured.view_deviation,
+    coalesce(coverage.coverage, measured.world_level) as coverage,
     coverage.coverage is not null as has_hours,
-    days.entropy,
-    days.usual_entropy,
-    days.entropy_deviation,
+    measured.entropy,
+    measured.usual_entropy,
+    measured.entropy_deviation,
     coalesce(dark_hours.dark_hour_count, 0) as dark_hour_count,
     dark_hours.dark_hour_score
-from day_deviations as days
+from day_deviations as measured
 left join coverage using (day, country_code)
 left join dark_hours using (day, country_code)
-where {{ in_days(days) }} and (days.history_days > 0 or days.view_count > 0)
+where {{ in_days(days) }} and (measured.history_days > 0 or measured.view_count > 0)

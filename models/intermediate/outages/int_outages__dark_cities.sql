@@ -8,6 +8,7 @@ city_days as not materialized (
         *,
         {{ day_number('day') }} as day_number
     from {{ ref('int_pageviews__city_days') }}
+    where {{ in_days(days, days_before=84) }}
 ),
 
 recent as (
@@ -21,6 +22,14 @@ days_seen as (
         {{ day_number('day') }} as day_number,
         lag(day) over (order by day) = day - 1 as follows_data
     from {{ ref('int_outages__day_versions') }}
+    where {{ in_days(days, days_before=15) }}
+),
+
+cities_seen as (
+    select distinct
+        country_code,
+        city
+    from recent
 ),
 
 grid as (
@@ -33,8 +42,8 @@ grid as (
         coalesce(recent.view_count, 0) as view_count,
         coalesce(recent.view_share, 0) as view_share,
         recent.dark_part
-    from (select * from days_seen where {{ in_days(days, days_before=15) }}) as days_seen
-    cross join (select distinct country_code, city from recent) as cities
+    from days_seen
+    cross join cities_seen
     left join recent using (day, country_code, city)
 ),
 
@@ -57,7 +66,8 @@ baselines as (
     select
         *,
         {{ quantile('view_count', 0.5) }} over two_weeks as usual_views,
-        coalesce(avg(case when step > 1 then 1 else step end) over two_weeks / 1.13, 1) as deviation,
+        coalesce(avg(case when step > 1 then 1 else step end) over two_weeks / 1.13, 1)
+            as deviation,
         avg(dark_part) over two_weeks as usual_dark_part,
         max(view_share) over three_days as recent_share
     from steps
@@ -102,7 +112,9 @@ healthy_levels as (
         {{ quantile('cities.view_level', 0.5) }} as healthy_level
     from sizable_cities as cities
     inner join upper_levels using (day, country_code)
-    where cities.view_level >= 0.4 * upper_levels.upper_level and coalesce(cities.dark_part, 0) < 0.2
+    where
+        cities.view_level >= 0.4 * upper_levels.upper_level
+        and coalesce(cities.dark_part, 0) < 0.2
     group by day, country_code
 ),
 
@@ -126,6 +138,7 @@ judged as (
             and view_count < (1 - dark_part / 2) * capped_views
             and dark_part * capped_views > 100, false
         ) as is_dark_for_hours,
+        not is_dark_all_day and not is_dark_for_hours as is_lit,
         view_count - expected_views
         > 2.5 * greatest(deviation * expected_views, sqrt(expected_views)) as has_risen
     from expectations
@@ -136,15 +149,10 @@ with_gains as (
         *,
         sum(case when has_risen then view_count - expected_views else 0 end) over country_day
             as risen_views,
-        sum(
-            case when not (is_dark_all_day or is_dark_for_hours) then view_count - expected_views end
-        ) over country_day as surplus_views,
-        sqrt(sum(
-            case
-                when not (is_dark_all_day or is_dark_for_hours)
-                    then power(expected_views * deviation, 2)
-            end
-        ) over country_day) as surplus_deviation
+        sum(case when is_lit then view_count - expected_views end) over country_day
+            as surplus_views,
+        sqrt(sum(case when is_lit then power(expected_views * deviation, 2) end) over country_day)
+            as surplus_deviation
     from judged
     window country_day as (partition by day, country_code)
 ),
@@ -154,7 +162,7 @@ candidates as (
     select * from with_gains
     where
         city != 'Unknown'
-        and (is_dark_all_day or is_dark_for_hours or view_level < {{ dark_level }} and usual_views >= 10)
+        and (not is_lit or view_level < {{ dark_level }} and usual_views >= 10)
 ),
 
 long_runs as (
@@ -164,7 +172,7 @@ long_runs as (
         candidates.city,
         {{ quantile('past.view_count', 0.3) }} as long_run_views
     from candidates
-    inner join (select * from city_days where {{ in_days(days, days_before=84) }}) as past
+    inner join city_days as past
         on
             candidates.country_code = past.country_code
             and candidates.city = past.city
@@ -187,8 +195,10 @@ select
     end as darkness,
     candidates.share_before * candidates.country_usual_views
     < {{ dark_level }} * candidates.usual_views as was_dark,
-    coalesce(candidates.recent_share * candidates.country_usual_views > 0.6 * candidates.usual_views, true)
-        as is_recent,
+    coalesce(
+        candidates.recent_share * candidates.country_usual_views > 0.6 * candidates.usual_views,
+        true
+    ) as is_recent,
     candidates.country_usual_views * candidates.healthy_level as country_expected_views,
     candidates.risen_views,
     candidates.surplus_views,

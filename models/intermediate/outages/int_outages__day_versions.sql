@@ -10,10 +10,10 @@ built as (
 )
 
 select
-    days.day,
+    today.day,
     md5(
         '{{ outage_thresholds() | join("|") }}' || string_agg(past.version, '|' order by past.day)
     ) as version
-from built as days
-inner join built as past on past.day_number between days.day_number - 112 and days.day_number
-group by days.day
+from built as today
+inner join built as past on past.day_number between today.day_number - 112 and today.day_number
+group by today.day

@@ -43,7 +43,15 @@ dark_regions as (
 
 measures as (
     select
-        *,
+        country_days.*,
+        dark_regions.dark_share,
+        dark_regions.dark_level,
+        dark_regions.has_dark_hours,
+        dark_regions.was_dark,
+        -- Relabelled traffic turns up in other cities.
+        dark_regions.risen_views >= 0.5 * dark_regions.lost_views
+        or dark_regions.surplus_views
+        >= 0.5 * dark_regions.lost_views + dark_regions.surplus_deviation as has_traffic_moved,
         country_days.usual_views * country_days.coverage as expected_views,
         country_days.view_count / nullif(expected_views, 0) as view_level,
         abs(country_days.entropy - country_days.usual_entropy) as entropy_shift,
@@ -100,9 +108,9 @@ judged as (
                 and dark_share >= {{ var('outage_min_dark_share') }}
                 and dark_score > case when has_dark_hours then 2.5 else {{ min_score }} end
                 and (has_dark_hours or dark_level < {{ var('outage_dark_city_level') }})
-                -- Relabelled traffic turns up in other cities, and leaves the total as it was.
-                and risen_views < 0.5 * lost_views
-                and surplus_views < 0.5 * lost_views + surplus_deviation
+                and not has_traffic_moved
+                -- The log odds that the country's total lost that share rather than nothing. More
+                -- is asked when a relabelling is likely.
                 and dark_share * (1 - view_level - dark_share / 2) / power(view_deviation, 2)
                 > case when have_many_moved or was_dark then 1.5 else -2.5 end
                 then 'cities'

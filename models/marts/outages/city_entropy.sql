@@ -23,11 +23,11 @@ countries_seen as (
 select
     day,
     country_code,
-    coalesce(names.country_name, country_code) as country_name,
+    coalesce(known.country_name, country_code) as country_name,
     coalesce(country_days.entropy, 0) as entropy,
     coalesce(country_days.row_entropy, 0) as row_entropy,
     coalesce(country_days.view_count, 0) as view_count
 from calendar
 cross join countries_seen
 left join country_days using (day, country_code)
-left join {{ ref('countries') }} as names using (country_code)
+left join {{ ref('countries') }} as known using (country_code)

@@ -59,7 +59,8 @@ event_cities as (
         on
             events.country_code = cities.country_code
             and cities.day between events.first_day and events.last_day
-    inner join outage_days on cities.country_code = outage_days.country_code and cities.day = outage_days.day
+    inner join outage_days
+        on cities.country_code = outage_days.country_code and cities.day = outage_days.day
     where
         outage_days.status = 'outage'
         and (

@@ -70,42 +70,46 @@ region_days as (
     group by dark_cities.day, later.day, later.country_code
 ),
 
+lengths as (
+    select {{ integers(0, var('outage_max_days') ~ ' - 1') }} as days_after
+),
+
 -- Every later day is held to the week before the onset, so an outage is never its own baseline.
 following_days as (
     select
         onsets.day as onset_day,
-        onsets.day + offsets.days_after as day,
+        onsets.day + lengths.days_after as day,
         onsets.country_code,
         onsets.kind,
-        offsets.days_after,
+        lengths.days_after,
         onsets.usual_views as onset_usual_views,
         coalesce(week_before.usual_views, onsets.usual_views) as usual_views,
         onsets.view_deviation,
         onsets.usual_entropy,
         onsets.entropy_deviation
     from onsets
-    cross join (select {{ integers(0, var('outage_max_days') ~ ' - 1') }} as days_after) as offsets
+    cross join lengths
     left join country_days as week_before
         on
             onsets.country_code = week_before.country_code
-            and onsets.day + offsets.days_after % 7 - 7 = week_before.day
-            and offsets.days_after % 7 > 0
+            and onsets.day + lengths.days_after % 7 - 7 = week_before.day
+            and lengths.days_after % 7 > 0
 ),
 
 recoveries as (
     select
         following_days.*,
         case
-            when following_days.days_after = 0 then false
-            when following_days.kind = 'nationwide'
-                then days.view_count / following_days.usual_views
-                    > {{ var('outage_recovery_level') }} * days.coverage and days.coverage > 0
-            when regions.region_usual_views is not null
-                then coalesce(region_days.view_count, 0) / regions.region_usual_views
-                    * following_days.onset_usual_views / following_days.usual_views
-                    > {{ var('outage_recovery_level') }} * days.coverage and days.coverage > 0
-            else true
-        end as has_recovered
+            when following_days.kind = 'nationwide' then days.view_count
+            else
+                coalesce(region_days.view_count, 0) / regions.region_usual_views
+                * following_days.onset_usual_views
+        end / following_days.usual_views as view_level,
+        -- An outage of hours has no level, and is over by the next day.
+        following_days.days_after > 0 and (
+            view_level is null
+            or days.coverage > 0 and view_level > {{ var('outage_recovery_level') }} * days.coverage
+        ) as has_recovered
     from following_days
     inner join days using (day, country_code)
     left join regions using (onset_day, country_code)

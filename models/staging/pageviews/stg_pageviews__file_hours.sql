@@ -42,7 +42,8 @@ kept as (
         staged.is_present
     from known
     inner join staged on known.source_file = staged.source_file and known.version = staged.version
-    qualify not bool_or(known.is_replaced and staged.is_present) over (partition by known.source_file)
+    qualify
+        not bool_or(known.is_replaced and staged.is_present) over (partition by known.source_file)
 ),
 
 arrived_files as (
@@ -94,19 +95,19 @@ at_hand as (
     where is_present
 ),
 
--- New content, as against a copy of what is counted.
-fresh as (
-    select * from arrived
-    where fingerprint not in (select kept.fingerprint from kept where kept.is_counted)
-    qualify row_number() over (partition by fingerprint order by source_file) = 1
-),
-
 earlier as (
     select
         *,
         fingerprint not in (select at_hand.fingerprint from at_hand) as is_gone
     from kept
     where is_counted
+),
+
+-- New content, as against a copy of what is counted.
+fresh as (
+    select * from arrived
+    where fingerprint not in (select earlier.fingerprint from earlier)
+    qualify row_number() over (partition by fingerprint order by source_file) = 1
 ),
 
 -- What a file held before it was changed in place.
