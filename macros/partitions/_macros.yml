@@ -34,3 +34,13 @@ macros:
   - name: record_partitions
     description: Post-hook of `stale_partitions`.
     arguments: *hook_arguments
+
+  - name: duckdb__create_table_as
+    description: >
+      dbt copies an incremental model's new rows into a temporary table before it appends them,
+      which for a day of the feed is over 10 GB. With `meta: {stream_new_rows: true}` a model gets a
+      temporary view instead. Everything else goes to dbt-duckdb's macro.
+    arguments:
+      - {name: temporary, type: boolean, description: Whether dbt asks for a temporary table.}
+      - {name: relation, type: relation, description: What to create.}
+      - {name: compiled_code, type: string, description: The model's query.}

@@ -35,9 +35,9 @@ new_counts as (
     from {{ ref('stg_ip_feed__records') }}
     where
         snapshot_date in (
-            select snapshot_date from staged
+            select staged.snapshot_date from staged
             except
-            select snapshot_date from earlier_counts
+            select earlier_counts.snapshot_date from earlier_counts
         )
     group by snapshot_date
 ),

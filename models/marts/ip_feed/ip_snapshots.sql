@@ -5,7 +5,10 @@ snapshots as (
 ),
 
 change_counts as (
-    select * from {{ ref('int_ip_feed__change_counts') }}
+    select
+        *,
+        {{ counted_fields('changed_fields') }} != '' as is_counted_update
+    from {{ ref('int_ip_feed__change_counts') }}
 ),
 
 counted_days as (
@@ -17,9 +20,7 @@ totals as (
     select
         snapshots.snapshot_date,
         sum(if(change_counts.change = 'inserted', change_counts.address_count, 0)) as inserted,
-        sum(
-            if({{ counted_fields('change_counts.changed_fields') }} != '', change_counts.address_count, 0)
-        ) as updated,
+        sum(if(change_counts.is_counted_update, change_counts.address_count, 0)) as updated,
         sum(if(change_counts.change = 'removed', change_counts.address_count, 0)) as removed
     from snapshots
     inner join counted_days

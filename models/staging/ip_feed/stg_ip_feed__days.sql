@@ -32,7 +32,8 @@ present_parts as (
 staged_parts as (
     select
         snapshot_date,
-        unnest(parts, recursive := true)
+        unnest(parts).source_file as source_file,
+        unnest(parts).checksum as checksum
     from staged
 ),
 
@@ -70,11 +71,11 @@ compared as (
     select
         days.*,
         staged.parts as staged_parts,
-        days.content is distinct from staged.content as is_changed,
+        coalesce(days.content != staged.content, true) as is_changed,
         coalesce(staged.is_held, false) or days.deleted_part is null as is_available,
         row_number() over (order by days.snapshot_date desc) as recency,
         {{ diff_version('days.snapshot_date', 'days.content') }}
-        is distinct from counted.version as lacks_diff
+        != coalesce(counted.version, '') as lacks_diff
     from days
     left join staged on days.snapshot_date = staged.snapshot_date
     left join counted on days.snapshot_date = counted.snapshot_date

@@ -1,0 +1,49 @@
+macros:
+  - name: read_lines
+    description: A file, plain or gzipped, as one column `line`. A line may have up to 4 MB.
+    arguments:
+      - {name: read_path, type: string, description: A path or a pattern.}
+
+  - name: parse_json_lines
+    description: >
+      Adds a column for each declared field, with lists as canonical sets; `line_fault`, which says
+      why a line cannot be read; and `shape`, for `shape_faults` to check.
+    arguments:
+      - {name: lines, type: relation, description: Rows with a column `line`.}
+      - &fields
+        name: fields
+        type: dict[string, any]
+        description: Each column's name, with its dotted `path` and its `type`.
+
+  - name: shape_faults
+    description: >
+      For each `shape` among parsed records, the fields of the wrong type with what was `expected`,
+      and the undeclared fields, where that is null.
+    arguments:
+      - {name: records, type: relation, description: Rows from `parse_json_lines`.}
+      - *fields
+
+  - name: json_types
+    description: The types that a field can have, and how each is read, recognized and named.
+
+  - name: json_line_type
+    description: Declared fields as the type of a whole line.
+    arguments: [*fields]
+
+  - name: json_structure_of
+    description: A type as the structure that `from_json` takes.
+    arguments:
+      - &type
+        name: type
+        type: any
+        description: A type's name, `[type]` for a list, or a dict for an object.
+
+  - name: json_pattern_of
+    description: A regular expression that matches only valid JSON of a type, as usually written.
+    arguments: [*type]
+
+  - name: json_paths_of
+    description: Every JSON path within a type, with what may be found there.
+    arguments:
+      - *type
+      - {name: path, type: string, description: Used in recursion.}
