@@ -61,7 +61,7 @@
         {%- set fault = faults[0] -%}
         {%- do refuse_ip_file(
             files[fault.part - 1],
-            "gives " ~ fault.ip ~ " a " ~ fault.field ~ " that is not " ~ fault.expected
+            "gives " ~ fault.ip ~ " a value for " ~ fault.field ~ " that is not " ~ fault.expected
         ) -%}
     {%- elif faults -%}
         {%- do exceptions.warn(

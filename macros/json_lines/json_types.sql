@@ -75,7 +75,8 @@
     {%- if type is string -%}
         {%- do paths.update({path: tideline.json_types()[type]}) -%}
     {%- elif type is mapping -%}
-        {%- do paths.update({path: {'found_as': ['OBJECT'], 'words': 'an object'} }) -%}
+        {#- A shape gives `{}` as JSON. -#}
+        {%- do paths.update({path: {'found_as': ['OBJECT', 'JSON'], 'words': 'an object'} }) -%}
         {%- for key, key_type in type.items() -%}
             {%- do paths.update(tideline.json_paths_of(key_type, path ~ '.' ~ key)) -%}
         {%- endfor -%}

@@ -55,7 +55,13 @@ select
             not isfinite({{ column }}::double)
             or coalesce({{ column }}::double, 'nan')
             != try_cast(json_extract_string(line, '$.{{ field.path }}') as double)
-            then 'has a {{ field.path }} that is not {{ tideline.json_types()[field.type].words }} of 64 bits'
+            then 'has a value for {{ field.path }} that is not {{ tideline.json_types()[field.type].words }} of 64 bits'
+        {%- endfor %}
+        {#- The shape of a list of mixed types is that of a list of empty objects. #}
+        {%- for path, type in tideline.json_paths_of(line_type).items()
+            if '[0]' in path and 'OBJECT' in type.found_as %}
+        when not list_has_all(['OBJECT', 'NULL'], json_type(line, '{{ path.replace("[0]", "[*]") }}'))
+            then 'has a value for {{ path[2:].replace("[0]", "[]") }} that is not an object'
         {%- endfor %}
     end as line_fault
 from flattened
