@@ -3,7 +3,23 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
 
-.PHONY: run test lint lock
+.PHONY: run bench test lint lock
+
+# The demo drops every TIDELINE_ setting, so its synthetic data cannot reach a real server.
+DEMO := env $(addprefix -u ,$(filter TIDELINE_%,$(.VARIABLES))) TIDELINE_DATA=demo/data TIDELINE_STATE=demo/state
+
+run: .venv/.main  ## Build synthetic data, and deliver it to SQLite
+	@rm -rf demo
+	@$(BIN)/tideline sample demo/data
+	@$(DEMO) $(BIN)/dbt build --profiles-dir profiles
+	@$(DEMO) $(BIN)/dbt run-operation summary --profiles-dir profiles --quiet
+	@printf '%s\n' '' 'The newest day is in demo/state/serving.sqlite, and the marts are in the warehouse. Try:' '' \
+	    '  TIDELINE_STATE=demo/state $(BIN)/dbt show --profiles-dir profiles --quiet --inline \' \
+	    '    "select ip, proxy from marts.ip_records join marts.ip_proxies using (proxies_id)"'
+
+bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists the choices
+	scripts/install-mariadb
+	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m daily $(ARGS)
 
 test: lint  ## Lint, then run every test against a private MariaDB
 	scripts/install-mariadb

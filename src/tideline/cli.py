@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from tideline.errors import TidelineError
@@ -18,6 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="tideline", description="Keep a live database equal to its source."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _add_sample(commands)
     _add_sync(commands)
     options = parser.parse_args(arguments)
     try:
@@ -27,6 +29,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+
+
+def _add_sample(commands: Any) -> None:
+    parser = commands.add_parser("sample", help="write synthetic data for every source")
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=Path, help="the folder to use as TIDELINE_DATA")
+    add("--rows", metavar="N", type=int, default=5000, help="records in a day of the feed")
+    add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same data")
+    parser.set_defaults(run=_sample)
+
+
+def _sample(options: argparse.Namespace) -> int:
+    from tideline.sample.folder import write_sample
+
+    if options.rows < 1 or options.seed < 0:
+        raise TidelineError("--rows must be at least 1, and --seed at least 0.")
+    write_sample(options.folder, options.rows, options.seed)
+    print(f"Wrote synthetic data to {options.folder}.")
+    return 0
 
 
 def _add_sync(commands: Any) -> None:
