@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
 
-.PHONY: run bench test lint lock
+.PHONY: run bench test lint lock serving
 
 # The demo drops every TIDELINE_ setting, so its synthetic data cannot reach a real server.
 DEMO := env $(addprefix -u ,$(filter TIDELINE_%,$(.VARIABLES))) TIDELINE_DATA=demo/data TIDELINE_STATE=demo/state
@@ -21,9 +21,12 @@ bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists th
 	scripts/install-mariadb
 	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m daily $(ARGS)
 
-test: lint  ## Lint, then run every test against a private MariaDB
+test: lint serving/.venv/.ready  ## Lint, then run every test against a private MariaDB
 	scripts/install-mariadb
 	$(BIN)/pytest --numprocesses 2
+
+serving: .venv/.main serving/.venv/.ready  ## Build and test the reader views in TIDELINE_SERVING_URL
+	$(BIN)/python serving/run.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -34,16 +37,22 @@ lint: .venv/.dev
 lock: $(UV)  ## Resolve the locked environments again after a change of dependencies
 	$(COMPILE) pyproject.toml --group dev -o requirements/dev.lock
 	$(COMPILE) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
+	$(COMPILE) requirements/serving.in -o requirements/serving.lock
 
 $(UV):
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv==0.14.0
 
 .venv/.main: pyproject.toml requirements/main.lock | $(UV)
-	$(UV) pip install --quiet --python .venv --requirement requirements/main.lock
-	$(UV) pip install --quiet --python .venv --no-deps --editable .
+	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/main.lock
+	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --editable .
 	touch $@
 
 .venv/.dev: requirements/dev.lock .venv/.main
-	$(UV) pip install --quiet --python .venv --requirement requirements/dev.lock
+	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/dev.lock
+	touch $@
+
+serving/.venv/.ready: requirements/serving.lock | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python serving/.venv
+	$(UV) pip install --quiet --compile-bytecode --python serving/.venv --requirement requirements/serving.lock
 	touch $@

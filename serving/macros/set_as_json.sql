@@ -1,0 +1,10 @@
+{% macro set_as_json(list_name, member) -%}
+    {%- set members = source('serving', 'ip_' ~ list_name) -%}
+    (
+        select coalesce(json_arrayagg(members.{{ member }}), json_array())
+        from {{ members }} as members
+        where
+            members.{{ list_name }}_id = records.{{ list_name }}_id
+            and members.{{ member }} is not null
+    )
+{%- endmacro %}
