@@ -35,9 +35,9 @@ class Control:
         self.stop.wait(max(seconds, 0))
         self.check()
 
-    def log_sparingly(self, topic: str, message: str, interval: float = LOG_SECONDS) -> None:
+    def log_sparingly(self, topic: str, message: str) -> None:
         now = time.monotonic()
-        if topic not in self._logged_at or now - self._logged_at[topic] >= interval:
+        if topic not in self._logged_at or now - self._logged_at[topic] >= LOG_SECONDS:
             self._logged_at[topic] = now
             self.log(message)
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from duckdb import DuckDBPyConnection
 
 from tideline.delivery import values
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import Pack, Packs
-from tideline.delivery.schema import Column, Kind, Table
+from tideline.delivery.schema import Column, Kind
 from tideline.delivery.urls import Url
 from tideline.errors import TidelineError
 
@@ -36,10 +36,13 @@ def load(
         f"create or replace temp table {into} as select {selected} from (select {nulls}) limit 0"
     )
     fields = ", ".join(f"nullif({name}, $2) as {name}" for name in names)
-    splits = ", ".join(
-        f"unnest(string_split(${number}, $1)) as {name}" for number, name in enumerate(names, 3)
-    )
-    insert = f"insert into {into} select {selected} from (select {fields} from (select {splits}))"
+    splits = ", ".join(f"unnest(string_split({name}, $1)) as {name}" for name in names)
+    # Split straight from a parameter, a pack would be taken apart while the query is planned.
+    texts = ", ".join(f"${number} as {name}" for number, name in enumerate(names, 3))
+    insert = f"""
+        insert into {into}
+        select {selected} from (select {fields} from (select {splits} from (select {texts})))
+    """
 
     def store(pack: Pack) -> int:
         return int(
@@ -56,28 +59,40 @@ def load(
         return count + storing.result()
 
 
-def copy_table(
-    duck: DuckDBPyConnection,
-    url: Url,
-    name: str,
-    into: str,
-    check: Callable[[], None] = lambda: None,
-) -> Table:
-    """Copy a table or view, as of one moment, into the DuckDB table `into`."""
-    with connect(url, read_only=True) as database:
-        table = database.describe(name)
-        if table is None:
-            raise TidelineError(f"{url} has no table or view {name} that this user may read.")
-        fields = field_names(table.columns)
+class TableCopy:
+    """A table or view on its way into the DuckDB table `into`."""
+
+    def __init__(self, duck: DuckDBPyConnection, url: Url, name: str, into: str) -> None:
+        self._duck, self._into = duck, into
+        with ExitStack() as on_failure:
+            self._database = on_failure.enter_context(connect(url, read_only=True))
+            table = self._database.describe(name)
+            if table is None:
+                raise TidelineError(f"{url} has no table or view {name} that this user may read.")
+            self.table = table
+            on_failure.pop_all()
+
+    def create_empty(self) -> bool:
+        """Create the copy with no rows. False if its types may change once the rows are known."""
+        self._load(pack for pack in list[Pack]())
+        return not any(column.kind in TEMPORAL_TYPES for column in self.table.columns)
+
+    def fill(self, check: Callable[[], None]) -> None:
+        """Copy the rows as of one moment, and disconnect."""
+        with self._database as database:
+            database.hold_snapshot()
+            self._load(database.read(self.table, self.table.columns), check)
+
+    def _load(self, packs: Packs, check: Callable[[], None] = lambda: None) -> None:
+        duck, fields = self._duck, field_names(self.table.columns)
         selected = ", ".join(f"{values.from_database(c, f)} as {f}" for c, f in fields.items())
-        database.hold_snapshot()
-        load(duck, "copied", table.columns, selected, database.read(table, table.columns), check)
-    typed = ", ".join(
-        f"{field}::{_natural_type(duck, column, field)} as {values.identifier(column.name)}"
-        for column, field in fields.items()
-    )
-    duck.execute(f"create or replace table {into} as select {typed} from copied; drop table copied")
-    return table
+        load(duck, "copied", self.table.columns, selected, packs, check)
+        typed = ", ".join(
+            f"{field}::{_natural_type(duck, column, field)} as {values.identifier(column.name)}"
+            for column, field in fields.items()
+        )
+        duck.execute(f"create or replace table {self._into} as select {typed} from copied")
+        duck.execute("drop table copied")
 
 
 def _natural_type(duck: DuckDBPyConnection, column: Column, field: str) -> str:

@@ -26,19 +26,24 @@ def refuse_older(status: Status | None, as_of: datetime | None, settings: Settin
 
 
 def refuse_removal(
-    plan: Plan, status: Status | None, as_of: datetime | None, settings: Settings
+    plan: Plan,
+    status: Status | None,
+    as_of: datetime | None,
+    settings: Settings,
+    true_size: int | None,
 ) -> None:
-    table, held = plan.layout.table.name, plan.held_count
+    """`true_size` is the table's size without the old rows that an unfinished run left behind."""
+    table = plan.layout.table.name
+    held = plan.held_count if true_size is None else min(plan.held_count, true_size)
     if table in settings.allow_removal:
         return
     # Without a key, a changed row is a delete and an insert, so only the net loss counts.
-    shrinkage = held - plan.wanted_count
-    removed = plan.changes.counts[Change.DELETE] if plan.layout.key else shrinkage
+    removed = plan.changes.counts[Change.DELETE] if plan.layout.key else held - plan.wanted_count
     # The limit compounds for each day that the table is behind, as ordinary churn does.
     allowed = 1 - (1 - REMOVAL_LIMIT) ** _days_behind(status, as_of)
     is_tiny = held < TINY_TABLE
     lost = [(g, size) for g, size in plan.lost_groups.items() if size >= TINY_GROUP or not is_tiny]
-    if not is_tiny and (shrinkage > REMOVAL_LIMIT * held or removed > allowed * held):
+    if _shrinks_too_much(held, plan.wanted_count) or (removed > allowed * held and not is_tiny):
         problem = (
             f"would remove {removed:,} of the {held:,} rows of {table} ({removed / held:.0%})"
             f" and leave {plan.wanted_count:,}"
@@ -51,6 +56,16 @@ def refuse_removal(
         f"This delivery {problem}. Nothing was written. Check that the source is complete; if it"
         f" is, run once with TIDELINE_ALLOW_REMOVAL={table}."
     )
+
+
+def would_swell(plan: Plan) -> bool:
+    """Whether a stop between the inserts and the deletes would look like a large removal."""
+    peak = plan.held_count + plan.changes.counts[Change.INSERT]
+    return not plan.layout.key and _shrinks_too_much(peak, plan.wanted_count)
+
+
+def _shrinks_too_much(held: int, wanted: int) -> bool:
+    return held >= TINY_TABLE and held - wanted > REMOVAL_LIMIT * held
 
 
 def _days_behind(status: Status | None, as_of: datetime | None) -> int:

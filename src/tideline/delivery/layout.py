@@ -49,7 +49,7 @@ def match(database: Database, source: Source, types: Mapping[str, str], is_liste
     key_names = [spelling[name.lower()] for name in source.key]
 
     existing = database.describe(source.table)
-    table = existing or database.new_table(source.table, types, key_names)
+    table = existing or database.new_table(source.table, types, key_names or source.new_key)
     is_owned = is_listed or existing is None
     added = tuple(database.new_column(n, t, 0) for n, t in types.items() if not table.column(n))
     problems = [table.unwritable] if table.unwritable else []

@@ -86,38 +86,45 @@ class Planner:
         """Diff as multisets. Every insert comes first, so that a changed row is never missing."""
         columns = [*self.layout.columns, *self._database.hidden_columns]
         fields = field_names(columns)
-        held_count = self._read_back(
-            columns, f"*, {self._digest(self._held_values(columns))} as digest"
+        held_count = self._read_back(columns, "*")
+        names = self._names.values()
+        row = ", ".join(names)
+        held_row = ", ".join(
+            f"{value} as {self._names[c]}" for c, value in self._held_values(columns).items()
         )
         self._duck.execute(f"""
-            create or replace temp table wanted as
-            select *, {self._digest(self._names)} as digest from {self._wanted};
-
             create or replace temp table differences as
-            select digest, count_if(is_held) as copies, sum(if(is_held, -1, 1)) as missing
+            select {row}, count(is_held) as copies, count(*) - 2 * count(is_held) as missing
             from (
-                select digest, true as is_held from held union all select digest, false from wanted
+                select {held_row}, true as is_held from held
+                union all
+                select *, null from {self._wanted}
             )
-            group by digest
+            group by {row}
             having missing != 0
         """)
-        [(wanted_count,)] = self._rows("select count(*) from wanted")
-        probe = self._most_telling(fields)
-        copy = "row_number() over (partition by digest)"
-        changes = self._store(
-            "changes",
-            f"""
+        [(gain,)] = self._rows("select coalesce(sum(missing), 0) from differences")
+        probe = self._most_telling()
+        is_same = " and ".join(f"held.{n} is not distinct from surplus.{n}" for n in names)
+        query = f"""
             select {INSERT} as change, null as first_key, {self._literal(self._names)} as text
-            from wanted join differences using (digest) qualify {copy} <= missing
+            from (select *, unnest(range(missing)) from differences where missing > 0)
             union all
-            select if(copies > 1, {DELETE_COPY}, {DELETE}), null, {self._database.row_handle(fields, probe)}
-            from held join differences using (digest) qualify {copy} <= -missing
-        """,
-            order=f"change != {INSERT}, change, text",
-            probe=probe,
-        )
-        self._duck.execute("drop table held; drop table wanted; drop table differences")
-        return Plan(self.layout, changes, held_count, wanted_count, {})
+            select
+                if(copies > 1, {DELETE_COPY}, {DELETE}),
+                null,
+                {self._database.row_handle(fields, probe)}
+            from (
+                select held.*, copies
+                from (select *, {held_row} from held) as held
+                join (select *, rowid as id from differences where missing < 0) as surplus
+                    on {is_same}
+                qualify row_number() over (partition by id) <= -missing
+            )
+        """
+        changes = self._store("changes", query, f"change != {INSERT}, change, text", probe)
+        self._duck.execute("drop table held; drop table differences")
+        return Plan(self.layout, changes, held_count, held_count + gain, {})
 
     def unwanted_ids(self, limit: int) -> list[str]:
         """Literals for the ids of the sets that `prunable` may delete."""
@@ -178,7 +185,8 @@ class Planner:
         first = self._names[self.layout.key[0]]
         query = self._deletes(f"differences where change = {DELETE}")
         if found[Change.INSERT] or found[Change.UPDATE]:
-            rows = f"{self._wanted} join (from differences where change != {DELETE}) using ({self._key})"
+            changed = f"(from differences where change != {DELETE})"
+            rows = f"{self._wanted} join {changed} using ({self._key})"
             if not held_count:
                 rows = f"(select *, {INSERT} as change from {self._wanted})"
             query += f"""
@@ -188,8 +196,8 @@ class Planner:
         order = ["change"] if self.layout.can_clash else []
         if start_key is not None:
             # Go on where the last run ran out of time, and wrap around.
-            start = f"try_cast({values.quoted(start_key)} as {values.comparable_type(self.layout.key[0])})"
-            order.append(f"{first} < {start}")
+            key_type = values.comparable_type(self.layout.key[0])
+            order.append(f"{first} < try_cast({values.quoted(start_key)} as {key_type})")
         return self._store("changes", query, order=", ".join([*order, self._key]))
 
     def _deletes(self, rows: str) -> str:
@@ -228,7 +236,8 @@ class Planner:
         )
         literals = ", ".join(self._literal({column: name}) for column, name in key.items())
         suspects = self._rows(
-            f"select {literals} from {self._wanted} qualify count(*) over (partition by {folded}) > 1"
+            f"select {literals} from {self._wanted}"
+            f" qualify count(*) over (partition by {folded}) > 1"
             f" order by {folded} limit {SUSPECT_KEYS}"
         )
         if suspects and (clash := self._database.colliding(self.layout.key, suspects)):
@@ -246,8 +255,8 @@ class Planner:
             )
         )
 
-    def _most_telling(self, fields: Mapping[Column, str]) -> Column | None:
-        """The short column whose values match the fewest rows besides those to delete."""
+    def _most_telling(self) -> Column | None:
+        """The short column that varies most among the rows that differ."""
         candidates = [
             column
             for column in self.layout.columns
@@ -255,8 +264,8 @@ class Planner:
         ]
         if not candidates:
             return None
-        counts = ", ".join(f"approx_count_distinct({fields[column]})" for column in candidates)
-        [distinct] = self._rows(f"select {counts} from held")
+        counts = ", ".join(f"approx_count_distinct({self._names[column]})" for column in candidates)
+        [distinct] = self._rows(f"select {counts} from differences")
         # Comparing integers costs the server less than comparing text.
         scores = [
             n * (4 if c.kind is Kind.INTEGER else 1)
@@ -265,7 +274,9 @@ class Planner:
         return candidates[scores.index(max(scores))]
 
     def _read_back(self, columns: Sequence[Column], selected: str) -> int:
-        return load(self._duck, "held", columns, selected, self._packs(columns), self._check)
+        count = load(self._duck, "held", columns, selected, self._packs(columns), self._check)
+        self.layout.source.wait_for_rows()
+        return count
 
     def _packs(self, columns: Sequence[Column]) -> Packs:
         present = [column for column in columns if column not in self.layout.added]

@@ -1,5 +1,6 @@
 """What to deliver, and what came of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,6 +15,10 @@ class Source:
     key: tuple[str, ...] = ()
     # Columns that change whenever the row does. Without them, every column is compared.
     compare: tuple[str, ...] = ()
+    # The key to create a missing table with, where `key` leaves the choice open.
+    new_key: tuple[str, ...] = ()
+    # Returns once the relation has its rows; its columns must be there from the start.
+    wait_for_rows: Callable[[], None] = lambda: None
 
 
 @dataclass(frozen=True)

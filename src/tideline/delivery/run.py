@@ -24,6 +24,7 @@ from tideline.delivery.pruning import plan_pruning, pointer
 from tideline.delivery.replicas import Replicas
 from tideline.delivery.request import Counts, Request, Source
 from tideline.delivery.settings import Settings
+from tideline.delivery.swelling import Swelling
 from tideline.delivery.urls import Url
 from tideline.delivery.writer import Writer
 from tideline.errors import TidelineError
@@ -112,7 +113,10 @@ class Delivery:
         for planner in planners[:-1]:
             pointer(planners[-1].layout, planner.layout)
         plans = [self._plan(planner, is_set=planner is not planners[-1]) for planner in planners]
-        guards.refuse_removal(plans[-1], previous, request.as_of, self.settings)
+        swelling = Swelling(self._url, request.parent.table)
+        guards.refuse_removal(
+            plans[-1], previous, request.as_of, self.settings, swelling.true_size()
+        )
         for plan in plans:
             counts = self.counts[plan.layout.table.name]
             counts.row_count = plan.wanted_count
@@ -133,7 +137,10 @@ class Delivery:
             self._record(database, writer, plans, is_finished=False)
             for definition in definitions:
                 writer.execute([definition])
+        if guards.would_swell(plans[-1]):
+            swelling.note(plans[-1].wanted_count)
         self._write(database, writer, planners, plans)
+        swelling.forget()
 
     def _write(
         self, database: Database, writer: Writer, planners: list[Planner], plans: list[Plan]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from tideline.delivery.databases.base import Database, Statement
 from tideline.delivery.values import quoted
@@ -53,21 +54,8 @@ def read(database: Database) -> dict[str, Status] | None:
     """Each owned table's status, or None if the database has no status table."""
     if database.describe(TABLE) is None:
         return None
-    parsers = {
-        "VARCHAR": str,
-        "BOOLEAN": lambda value: bool(int(value)),
-        "BIGINT": int,
-        "TIMESTAMP": datetime.fromisoformat,
-    }
-    return {
-        row[0]: Status(
-            *(
-                value if value is None else parsers[kind](value)
-                for kind, value in zip(COLUMNS.values(), row, strict=True)
-            )
-        )
-        for row in database.query(f"select {', '.join(COLUMNS)} from {TABLE}")
-    }
+    rows = database.query(f"select {', '.join(COLUMNS)} from {TABLE}")
+    return {row[0]: Status(*map(_parse, COLUMNS.values(), row)) for row in rows}
 
 
 def create(database: Database) -> Statement:
@@ -83,3 +71,9 @@ def _literal(value: object) -> str:
     if value is None:
         return "NULL"
     return str(int(value)) if isinstance(value, int) else quoted(str(value).partition("\0")[0])
+
+
+def _parse(duckdb_type: str, value: Any) -> Any:
+    if value is None or duckdb_type == "VARCHAR":
+        return value
+    return datetime.fromisoformat(value) if duckdb_type == "TIMESTAMP" else int(value)

@@ -3,12 +3,13 @@
 import os
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 
 from tideline.delivery.control import Control
-from tideline.delivery.databases import connect
-from tideline.delivery.extract import copy_table
+from tideline.delivery.databases.base import Busy, OutOfTouch
+from tideline.delivery.extract import TableCopy
 from tideline.delivery.request import Request, Source
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
@@ -33,15 +34,30 @@ def sync(
 ) -> bool:
     """Make the target table equal to the source. False means that the budget ran out first."""
     url, name = target
-    with connect(url, read_only=True) as database:
-        is_new = database.describe(name) is None
-    with tempfile.TemporaryDirectory(prefix="tideline-") as spill, _open_duckdb(spill) as duck:
+    with (
+        tempfile.TemporaryDirectory(prefix="tideline-") as spill,
+        _open_duckdb(spill) as duck,
+        ThreadPoolExecutor(1) as background,
+    ):
+        copy = TableCopy(duck.cursor(), *source, into="source")
+        has_final_types = copy.create_empty()
+        # The source is copied while the target is read back.
+        filling = background.submit(_fill, copy, control)
+        key = copy.table.row_keys[0].columns if copy.table.row_keys else ()
+        parent = Source("source", name, new_key=key, wait_for_rows=filling.result)
         try:
-            copied = copy_table(duck, *source, into="source", check=control.check)
-        except duckdb.Error as error:
-            raise TidelineError(f"{source[1]} in {source[0]} cannot be read: {error}") from None
-        key = copied.row_keys[0].columns if is_new and copied.row_keys else ()
-        return Delivery(duck, url, Request(Source("source", name, key)), settings, control).run()
+            if not has_final_types:
+                filling.result()
+            return Delivery(duck, url, Request(parent), settings, control).run()
+        finally:
+            control.stop.set()
+
+
+def _fill(copy: TableCopy, control: Control) -> None:
+    try:
+        copy.fill(control.check)
+    except (duckdb.Error, OutOfTouch, Busy) as error:
+        raise TidelineError(f"Reading {copy.table.name} failed: {error}") from None
 
 
 def _open_duckdb(spill: str) -> duckdb.DuckDBPyConnection:

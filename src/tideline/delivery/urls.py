@@ -30,6 +30,10 @@ class ServerUrl:
     options: dict[str, str]
     table: str | None = None
 
+    @property
+    def checks_certificate(self) -> bool:
+        return self.options.get("ssl") != "off" and any(o.startswith("ssl") for o in self.options)
+
     def __str__(self) -> str:
         return f"{self.options.get('socket') or f'{self.host}:{self.port}'}/{self.database}"
 

@@ -42,6 +42,8 @@ def from_database(column: Column, text: str) -> str:
         return f"unhex({text})"
     if column.kind in (Kind.DECIMAL, Kind.DATETIME, Kind.TIME):
         return _without_trailing_zeros(text)
+    if column.kind is Kind.FLOAT:
+        return f"{text}::double::float::double"
     return f"{text}::{comparable_type(column)}"
 
 

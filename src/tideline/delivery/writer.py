@@ -10,17 +10,19 @@ from operator import itemgetter
 from queue import SimpleQueue
 
 from tideline.delivery.changes import Changes, Row
-from tideline.delivery.control import Control, OutOfTime, backoff
+from tideline.delivery.control import LOG_SECONDS, Control, OutOfTime, backoff
 from tideline.delivery.databases.base import Busy, Change, Database, Statement
-from tideline.delivery.pacing import MAX_BATCH, Pacer
+from tideline.delivery.pacing import Pacer
 from tideline.delivery.replicas import Replicas
 from tideline.delivery.request import Counts
 from tideline.delivery.settings import Settings
 
+FIRST_REPORT_SECONDS = 1
 BATCH_BYTES = 4 << 20
 PARALLEL_FROM_ROWS = 20_000
 # A keyless delete costs a scan however few rows it names, so smaller batches would only add scans.
-MIN_ROWS_PER_SCAN = 5000
+ROWS_PER_SCAN = 20_000
+ROWS_PER_SPREAD_SCAN = 2000
 # What a row adds to a statement besides its text: a comma, and quotes around a hash.
 ROW_OVERHEAD = 4
 
@@ -40,6 +42,7 @@ class Writer:
         self._database, self._open_writer, self._pacer = database, open_writer, pacer
         self._replicas, self._settings, self._control = replicas, settings, control
         self._sent = 0
+        self._report_at = time.monotonic() + FIRST_REPORT_SECONDS
 
     def execute(self, statements: Sequence[Statement], database: Database | None = None) -> float:
         """Run one transaction, again after a deadlock or lock wait. Gives the seconds it took."""
@@ -106,13 +109,10 @@ class Writer:
         # One batch goes out however late it is, so that every run gets somewhere.
         (self.wait if self._sent else self._control.sleep)(pause)
         self.wait_for_replicas()
-        if counts.written:
+        if time.monotonic() >= self._report_at:
             total = counts.written + counts.remaining
-            self._control.log_sparingly(
-                "progress",
-                f"{counts.table}: {counts.written:,} of {total:,} changes written",
-                interval=max(5, self._settings.spread / 100),
-            )
+            self._control.log(f"{counts.table}: {counts.written:,} of {total:,} changes written")
+            self._report_at = time.monotonic() + max(LOG_SECONDS, self._settings.spread / 100)
 
     def _batches(self, changes: Changes) -> Iterator[list[Row]]:
         rows = chain.from_iterable(changes.pages())
@@ -122,7 +122,7 @@ class Writer:
             size = self._pacer.batch_size(self._sent, time.monotonic())
             is_scan = not changes.layout.key and waiting[0][0] != Change.INSERT
             if is_scan:
-                size = min(max(size, MIN_ROWS_PER_SCAN), MAX_BATCH)
+                size = ROWS_PER_SPREAD_SCAN if self._settings.spread else ROWS_PER_SCAN
             waiting += islice(rows, max(0, size - len(waiting)))
             batch = waiting[:size]
             if not changes.layout.key:

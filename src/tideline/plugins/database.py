@@ -17,7 +17,7 @@ from dbt_common.invocation import get_invocation_id
 
 from tideline.delivery import history
 from tideline.delivery.control import Control
-from tideline.delivery.extract import copy_table
+from tideline.delivery.extract import TableCopy
 from tideline.delivery.request import Request, Source
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
@@ -66,7 +66,9 @@ class Plugin(BasePlugin):
         with _as_dbt_error(), self._copying:
             if (get_invocation_id(), into) not in self._copied:
                 with self._work() as (control, duck):
-                    copy_table(duck, source_url(), source_config.identifier, into, control.check)
+                    TableCopy(duck, source_url(), source_config.identifier, into).fill(
+                        control.check
+                    )
                 self._copied.add((get_invocation_id(), into))
         # dbt-duckdb replaces the table each time that a node names the source, which fails when
         # two do so at once. It gets a temporary table to replace instead.
@@ -76,11 +78,12 @@ class Plugin(BasePlugin):
         return theirs.sql("select 1")
 
     def _deliver(self, relation: str, call: Mapping[str, Any]) -> None:
-        connections: Any = get_adapter_by_type("duckdb").connections
+        connections = get_adapter_by_type("duckdb").connections  # type: ignore[no-untyped-call]
         if connections.get_thread_connection().transaction_open:
             raise TidelineError(
                 "deliver() ran inside the model's transaction, where it would see the previous"
-                " build's rows. Write the hook as {'sql': \"{{ deliver(…) }}\", 'transaction': false}."
+                " build's rows. Write the hook as"
+                " {'sql': \"{{ deliver(…) }}\", 'transaction': false}."
             )
         settings = Settings.from_environment(os.environ)
         with self._work() as (control, duck):

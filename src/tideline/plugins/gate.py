@@ -26,7 +26,7 @@ def watch() -> None:
 
 def reason_to_hold(model_id: str, nodes: Mapping[str, Any]) -> str | None:
     """Why the model's data must stay in, or None. `nodes` is Jinja's `graph.nodes`."""
-    flags = get_flags()
+    flags = get_flags()  # type: ignore[no-untyped-call]
     if flags.WHICH != "build":
         return f"dbt {flags.WHICH} does not test the data; dbt build does"
     for flag in ("empty", "sample", "event_time_start"):
@@ -56,7 +56,8 @@ def reason_to_hold(model_id: str, nodes: Mapping[str, Any]) -> str | None:
 
 
 def _ancestors(node_id: str, nodes: Mapping[str, Any]) -> set[str]:
-    found, waiting = set(), [node_id]
+    found: set[str] = set()
+    waiting = [node_id]
     while waiting:
         parents = nodes.get(waiting.pop(), {}).get("depends_on", {}).get("nodes", ())
         waiting += set(parents) - found

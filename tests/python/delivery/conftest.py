@@ -3,6 +3,11 @@ import pytest
 from support.delivery import Harness, SqliteFile
 
 
+@pytest.fixture(autouse=True)
+def _state_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("TIDELINE_STATE", str(tmp_path / "state"))
+
+
 @pytest.fixture
 def duck():
     with duckdb.connect(config={"preserve_insertion_order": False, "threads": 2}) as connection:

@@ -14,7 +14,10 @@ AWKWARD_TEXTS = [
 
 
 def lists(*ids):
-    rows = f"select id as tags_id, position, 'tag' || id as tag from unnest({list(ids)}) as s(id), range(2) as p(position)"
+    rows = (
+        "select id as tags_id, position, 'tag' || id as tag"
+        f" from unnest({list(ids)}) as s(id), range(2) as p(position)"
+    )
     return {"tags": (rows, ["tags_id", "position"])}
 
 
@@ -32,7 +35,8 @@ def test_only_changed_rows_are_written(either):
 def test_a_repeated_snapshot_sends_no_write_at_all(maria):
     def writes():
         return maria.query(
-            "show global status where variable_name regexp '^Com_(insert|update|delete|create|alter)'"
+            "show global status where variable_name"
+            " regexp '^Com_(insert|update|delete|create|alter)'"
         )
 
     maria.deliver(numbered(10), day=1, **BY_HASH)
@@ -62,9 +66,12 @@ def test_awkward_keys_and_values_arrive_unchanged(either):
 def test_every_duckdb_type_has_a_column_and_is_stable(either):
     model = """
         select 1 as id, true as a, 18446744073709551615::ubigint as b, 0.1::float as c,
-            -0.50::decimal(2, 2) as d, date '2026-01-02' as e, timestamp '2026-01-02 03:04:05.6' as f,
-            timestamptz '2026-01-02 03:04:05+02' as g, time '01:02:03.04' as h, '\\xFF\\x00'::blob as i,
-            [1, 2] as j, {'x': 'y'} as k, 5::hugeint as l, interval 3 day as m, 100::decimal(9, 0) as n
+            -0.50::decimal(2, 2) as d, date '2026-01-02' as e,
+            timestamp '2026-01-02 03:04:05.6' as f,
+            timestamptz '2026-01-02 03:04:05+02' as g, time '01:02:03.04' as h,
+            '\\xFF\\x00'::blob as i,
+            [1, 2] as j, {'x': 'y'} as k, 5::hugeint as l,
+            interval 3 day as m, 100::decimal(9, 0) as n
     """
     either.deliver(model, key=["id"])
     assert either.deliver(model, key=["id"]) == (0, 0, 0)

@@ -88,7 +88,8 @@ class Harness:
 
 def numbered(count, version=0, start=0):
     """A model of `count` rows whose value and hash are `version`."""
-    return f"select i as id, {version} as hash, 'v{version}' as value from range({start}, {start + count}) as r(i)"
+    rows = f"range({start}, {start + count}) as r(i)"
+    return f"select i as id, {version} as hash, 'v{version}' as value from {rows}"
 
 
 BY_HASH = {"key": ["id"], "compare": ["hash"]}
@@ -103,6 +104,7 @@ def until(condition, seconds=60):
 
 def start_sync(*arguments, **variables):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("TIDELINE_")}
+    inherited["TIDELINE_STATE"] = os.environ["TIDELINE_STATE"]
     return subprocess.Popen(
         [TIDELINE, "sync", *arguments],
         env=inherited | variables,

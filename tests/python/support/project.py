@@ -5,6 +5,7 @@ import json
 import multiprocessing
 import os
 import shutil
+import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ FORKS.set_forkserver_preload(
 def _run_dbt(arguments, folder, environment, log):
     from dbt.cli.main import cli
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs ignore it.
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

@@ -16,6 +16,7 @@ from tideline.delivery.urls import ServerUrl
 SEPARATOR, NULL = "\x1f", "\x1e"
 VALUES_PER_READ = 400_000
 BYTES_PER_STREAMED_PACK = 4 << 20
+NUMBER_LENGTH = 80
 HASH_LENGTH = 32
 COPIES_PER_STATEMENT = 1000
 
@@ -159,18 +160,21 @@ class MySql(Database):
 
     def _field(self, column: Column) -> str:
         """A column in a form that the server prints exactly, and alike in every context."""
-        name = self.quote(column.name)
-        if column.kind is Kind.BINARY:
-            return name
-        if column.kind in (Kind.FLOAT, Kind.DOUBLE):
-            return f"concat({name} + 0e0)"
-        if column.type_name == "bit":
-            return f"concat(cast({name} as unsigned))"
-        if column.type_name == "year" or "zerofill" in column.declared:
-            return f"concat({name} + 0)"
-        if column.charset == "utf8mb4" or column.kind is Kind.INTEGER:
-            return name
-        return f"convert({name} using utf8mb4)"
+        value = self.quote(column.name)
+        if column.kind is Kind.BINARY or column.charset == "utf8mb4":
+            return value
+        if column.kind is Kind.TEXT:
+            return f"convert({value} using utf8mb4)"
+        if column.kind in (Kind.FLOAT, Kind.DOUBLE) and column.scale is None:
+            value += " + 0e0"
+        elif column.type_name == "bit":
+            value = f"cast({value} as unsigned)"
+        elif column.type_name == "year" or "zerofill" in column.declared:
+            value += " + 0"
+        elif column.kind is Kind.INTEGER and not column.nullable:
+            return value
+        # Left to guess the width, GROUP_CONCAT cuts the last digit off -2.2250738585072014e-308.
+        return f"cast({value} as char({NUMBER_LENGTH}))"
 
     def on_conflict(self, key: Sequence[str], others: Sequence[str]) -> str:
         return "on duplicate key update " + ",".join(f"{name}=values({name})" for name in others)
@@ -190,11 +194,12 @@ class MySql(Database):
         return ", ".join(map(repr, found[0])) if found else None
 
     def row_handle(self, fields: Mapping[Column, str], probe: Column | None) -> str:
-        hashes = (
-            f"coalesce(md5({f'unhex({text})' if column.kind is Kind.BINARY else text}), '-')"
-            for column, text in fields.items()
-        )
-        parts = [f"md5(concat({', '.join(hashes)}))"]
+        hashed = []
+        for column, text in fields.items():
+            if column.kind is Kind.BINARY:
+                text = f"unhex({text})"
+            hashed.append(f"coalesce({_hash_part(column, text)}, '-')")
+        parts = [f"md5(concat_ws(',', {', '.join(hashed)}))"]
         if probe:
             parts += self.literal_parts(probe, values.from_database(probe, fields[probe]))
         return f"concat({', '.join(parts)})"
@@ -207,8 +212,8 @@ class MySql(Database):
         handles: Sequence[bytes],
         has_copies: bool,
     ) -> list[Statement]:
-        fields = ", ".join(f"ifnull(md5({self._field(column)}), '-')" for column in columns)
-        row_hash = f"md5(concat({fields}))"
+        fields = (f"ifnull({_hash_part(column, self._field(column))}, '-')" for column in columns)
+        row_hash = f"md5(concat_ws(',', {', '.join(fields)}))"
         statements = []
         step = COPIES_PER_STATEMENT if has_copies else len(handles)
         for start in range(0, len(handles), step):
@@ -230,3 +235,10 @@ class MySql(Database):
             sql = f"delete from {self.quote(table.name)} where {matches} limit {len(chosen)}"
             statements.append(Statement(sql.encode(), least_rows=len(chosen)))
         return statements
+
+
+def _hash_part(column: Column, text: str) -> str:
+    """A value as part of its row's hash: short and free of commas, in DuckDB and on the server."""
+    if column.kind is Kind.TEXT and 0 < (column.max_characters or 0) <= 255:
+        return f"hex({text})"
+    return f"md5({text})" if column.kind in (Kind.TEXT, Kind.BINARY) else text

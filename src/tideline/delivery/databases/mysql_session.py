@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import pymysql
+from pymysql.converters import encoders
 from pymysql.cursors import Cursor, SSCursor
 
 from tideline.delivery.databases.base import Busy, OutOfTouch, Statement
@@ -20,7 +21,7 @@ SESSION = f"""
     set session
         sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES,NO_AUTO_VALUE_ON_ZERO,\
 NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES',
-        time_zone = '+00:00', sql_notes = 1, max_error_count = 1024, sql_safe_updates = 0,
+        time_zone = '+00:00', sql_notes = 1, sql_safe_updates = 0,
         sql_select_limit = 18446744073709551615, unique_checks = 1, completion_type = 0,
         group_concat_max_len = 16777216, wait_timeout = {IDLE_SECONDS}, net_write_timeout = 600,
         innodb_lock_wait_timeout = 2, lock_wait_timeout = 1
@@ -50,10 +51,11 @@ class Session:
                 port=url.port,
                 unix_socket=url.options.get("socket"),
                 user=url.user,
-                password=url.password.encode(),  # type: ignore[arg-type]
+                password=url.password.encode(),
                 database=url.database or None,
                 charset="utf8mb4",
-                conv={},  # Values stay the text that the server sent.
+                # With no decoders, values stay the text that the server sent.
+                conv=encoders,  # type: ignore[arg-type]
                 autocommit=True,
                 read_timeout=3600,
                 write_timeout=600,
@@ -73,7 +75,7 @@ class Session:
     def query(self, sql: str) -> Sequence[Sequence[Any]]:
         with self._cursor() as cursor:
             cursor.execute(sql)
-            return cursor.fetchall()
+            return list(cursor.fetchall())
 
     def records(self, sql: str) -> list[dict[str, Any]]:
         """Rows by the lower-case names of their columns."""
@@ -108,7 +110,7 @@ class Session:
             self._connection.commit()
 
     def _refuse_warnings(self) -> None:
-        for _, code, message in self.query("show warnings"):
+        for _, code, message in self.query("show warnings") or [(0, 0, "it gave a warning")]:
             if int(code) not in HARMLESS_WARNINGS:
                 raise TidelineError(
                     f"{self.url} would have altered a value: {message}. That batch was rolled"
@@ -145,10 +147,8 @@ class Session:
 def _tls(url: ServerUrl) -> dict[str, Any]:
     """Any TLS option makes TLS a must, with the certificate and the host name checked."""
     options = url.options
-    if options.get("ssl") == "off":
-        return {"ssl_disabled": True}
-    if not any(name.startswith("ssl") for name in options):
-        return {}
+    if not url.checks_certificate:
+        return {"ssl_disabled": options.get("ssl") == "off"}
     try:
         context = ssl.create_default_context(cafile=options.get("ssl_ca"))
         if "ssl_cert" in options:

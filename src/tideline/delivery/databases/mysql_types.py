@@ -88,8 +88,8 @@ def compares_exactly(column: Column) -> bool:
 def _members(declared: str) -> tuple[str, ...]:
     escapes = {"''": "'", r"\\": "\\", r"\n": "\n", r"\r": "\r", r"\0": "\0"}
     members = [
-        re.sub(r"''|\\.", lambda found: escapes.get(found[0], found[0]), member)
-        for member in re.findall(r"'((?:[^']|'')*)'", declared)
+        re.sub(r"''|\\.", lambda found: escapes.get(str(found[0]), ""), member[1])
+        for member in re.finditer(r"'((?:[^']|'')*)'", declared)
     ]
     # The catalog shows an emoji as a question mark, so such a list is left to the server to check.
     return () if any("?" in member for member in members) else tuple(members)

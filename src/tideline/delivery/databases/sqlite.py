@@ -4,6 +4,7 @@ import fcntl
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from types import NoneType
 from typing import Any
 
 from tideline.delivery import values
@@ -21,6 +22,13 @@ AFFINITIES = {
     **dict.fromkeys(["char", "clob", "text", "json", "uuid"], Kind.TEXT),
     "blob": Kind.BINARY,
     **dict.fromkeys(["date", "time"], Kind.TEXT),
+}
+# A column holds whatever was put in, and reading 1.5 as an integer would round it.
+STORED_AS: dict[Kind, list[type]] = {
+    Kind.INTEGER: [int],
+    Kind.DOUBLE: [int, float],
+    Kind.TEXT: [int, float, str],
+    Kind.BINARY: [bytes],
 }
 NEW_TYPES = {Kind.INTEGER: "integer", Kind.FLOAT: "real", Kind.DOUBLE: "real", Kind.BINARY: "blob"}
 
@@ -126,6 +134,13 @@ class Sqlite(Database):
                 f"select {names} from {self.quote(table.name)} where {where}"
             )
             while rows := cursor.fetchmany(VALUES_PER_READ // len(columns)):
+                for column, held in zip(columns, zip(*rows, strict=True), strict=True):
+                    if odd := set(map(type, held)) - {NoneType, *STORED_AS[column.kind]}:
+                        raise TidelineError(
+                            f"{table.name}.{column.name} in {self._url} is declared as"
+                            f" {column.declared or 'nothing'}, but holds {odd.pop().__name__}"
+                            " values. Mend them or the declaration."
+                        )
                 yield Pack.of_rows(rows)
 
     def literal_parts(self, column: Column, value: str) -> list[str]:

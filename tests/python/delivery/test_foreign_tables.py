@@ -1,0 +1,204 @@
+"""Tables that someone else made: with no key, with odd keys, and with narrow columns."""
+
+import random
+from collections import Counter
+
+import pytest
+from support.delivery import BY_HASH, numbered
+
+from tideline.errors import TidelineError
+
+
+def hold(duck, rows):
+    duck.execute("create or replace table given (a text, b text, n int)")
+    if rows:
+        columns = [*map(list, zip(*rows, strict=True))]
+        duck.execute("insert into given select unnest(?), unnest(?), unnest(?)", columns)
+
+
+def test_random_multisets_become_equal_with_the_fewest_writes(either):
+    rng = random.Random(3)
+    texts = [None, "", "a", "A", "a ", "ab", "bc", "c", "NULL", "-", "'", "\\"]
+    either.query("create table t (a varchar(9), b varchar(9), n int)")
+    before = Counter()
+    for _ in range(8):
+        rows = [(rng.choice(texts), rng.choice(texts), rng.choice([None, 1])) for _ in range(300)]
+        rows += [("ab", "c", 1), ("a", "bc", 1), (None, None, None)] * rng.randrange(4)
+        hold(either.duck, rows)
+        after = Counter(rows)
+        assert either.deliver("from given") == (
+            (after - before).total(),
+            0,
+            (before - after).total(),
+        )
+        assert Counter(either.query("select * from t")) == after
+        before = after
+
+
+def test_surplus_copies_go_in_one_scan_and_the_rest_are_not_touched(maria):
+    def rows_scanned():
+        return int(maria.query("show global status like 'Handler_read_rnd_next'")[0][1])
+
+    maria.query("create table t (a int, b text)")
+    maria.query("insert into t select seq % 1000, 'x' from seq_1_to_3000")
+    maria.query("create table deleted (a int)")
+    maria.query(
+        "create trigger watch after delete on t for each row insert into deleted values (old.a)"
+    )
+    before = rows_scanned()
+    model = "select i % 1000 as a, 'x' as b from range(2300) as r(i)"
+    assert maria.deliver(model) == (0, 0, 700)
+    assert rows_scanned() - before < 4 * 3000
+    assert maria.count(table="deleted") == 700
+    assert Counter(maria.query("select * from t")) == Counter(maria.duck.sql(model).fetchall())
+
+
+def test_a_keyless_row_is_inserted_before_its_old_version_goes(maria):
+    maria.query("create table t (id int, hash int, value text)")
+    maria.deliver(numbered(1200))
+    assert not maria.prepare(numbered(1200, version=1), budget=0.001).run()
+    assert maria.count("hash = 0") == 1200
+    assert maria.count("hash = 1") > 0
+
+
+def test_a_keyless_delete_keeps_no_locks_on_rows_that_stay(maria):
+    """Under REPEATABLE READ, its scan would keep a lock on every row until it commits."""
+    maria.query("create table t (id int, hash int, value text)")
+    maria.query("create table seen (level text)")
+    maria.query(
+        "create trigger watch after delete on t for each row"
+        " insert into seen values (@@tx_isolation)"
+    )
+    maria.deliver(numbered(2))
+    maria.deliver(numbered(1))
+    assert maria.query("select * from seen") == [("READ-COMMITTED",)]
+
+
+def test_a_table_of_someone_else_gets_no_extra_table_or_column_and_is_compared_whole(maria):
+    maria.query("create table t (ID int primary key, hash int, value text)")
+    maria.query("insert into t values (0, 0, 'stale')")
+    assert maria.deliver(numbered(2), day=2, **BY_HASH) == (1, 1, 0)
+    with pytest.raises(TidelineError, match="lacks the column more, and tideline does not own it"):
+        maria.deliver(f"select *, 1 as more from ({numbered(2)})")
+    assert maria.query("show tables") == [("t",)]
+
+
+def test_columns_that_the_server_fills_are_left_to_it(maria):
+    maria.query(
+        "create table t (serial int auto_increment primary key, n int, twice int as (n * 2))"
+    )
+    maria.deliver("select 2 as n, 999 as twice")
+    assert maria.deliver("select 2 as n") == (0, 0, 0)
+    assert maria.query("select * from t") == [(1, 2, 4)]
+
+
+@pytest.mark.parametrize(
+    ("definition", "message"),
+    [
+        ("table t (id int, hash int, value text)", r"no primary or unique NOT NULL key on \(id\)"),
+        ("table t (id int primary key, hash int, value text) engine = MyISAM", "uses MyISAM"),
+        ("view t as select 1 as id, 1 as hash, '' as value", "is a view"),
+    ],
+)
+def test_tables_that_cannot_be_written_safely_are_refused(maria, definition, message):
+    maria.query(f"create {definition}")
+    with pytest.raises(TidelineError, match=message):
+        maria.deliver(numbered(1), **BY_HASH)
+
+
+@pytest.mark.parametrize("other", ["A", "a ", "á"])
+def test_keys_that_collide_under_the_collation_are_refused_before_any_write(maria, other):
+    maria.query("create table t (k varchar(9) collate utf8mb4_general_ci primary key)")
+    maria.query("insert into t values ('a'), ('old')")
+    with pytest.raises(TidelineError, match="collide under the collation"):
+        maria.deliver(f"select unnest(['a', '{other}']) as k")
+    assert maria.query("select * from t") == [("a",), ("old",)]
+    assert maria.deliver(f"select '{other}' as k") == (1, 0, 2)
+    assert maria.query("select * from t") == [(other,)]
+
+
+def test_a_clash_that_only_the_server_sees_is_an_error_and_not_a_lost_row(maria):
+    maria.query(
+        "create table t (k varchar(9) collate utf8mb4_unicode_ci primary key, u int unique)"
+    )
+    maria.query("insert into t values ('ss', 1)")
+    for clashing in ("'ß', 2", "'new', 1"):
+        with pytest.raises(TidelineError, match="Duplicate entry"):
+            maria.deliver(f"select 'ss' as k, 1 as u union all select {clashing}")
+    assert maria.query("select * from t") == [("ss", 1)]
+
+
+MISFITS = [
+    ("varchar(3)", "'abcd'"),
+    ("varchar(3)", "'abc '"),
+    ("char(3)", "'a '"),
+    ("tinytext", "repeat('é', 128)"),
+    ("text charset latin1", "'ł'"),
+    ("text charset utf8mb3", "'🌊'"),
+    ("int", "1.5"),
+    ("int", "'007'"),
+    ("tinyint", "128"),
+    ("int unsigned", "-1"),
+    ("int not null", "null"),
+    ("year", "26"),
+    ("bit(2)", "4"),
+    ("decimal(5, 2)", "1.234"),
+    ("decimal(5, 2)", "1000"),
+    ("decimal(5, 2)", "1.234::double"),
+    ("decimal(5, 2)", "''"),
+    ("float", "0.123456789::double"),
+    ("double", "9007199254740993"),
+    ("double", "'nan'::double"),
+    ("double(5, 2)", "1.234::double"),
+    ("date", "timestamp '2026-01-01 10:00:00'"),
+    ("datetime", "timestamp '2026-01-01 10:00:00.5'"),
+    ("time(1)", "time '10:00:00.25'"),
+    ("enum('a')", "'A'"),
+    ("set('a')", "'a,b'"),
+    ("binary(2)", "'a'::blob"),
+    ("varbinary(2)", "'abc'::blob"),
+]
+
+
+def test_a_value_that_its_column_would_alter_is_refused_before_any_write(maria):
+    for declared, value in MISFITS:
+        maria.query(f"create or replace table t (id int primary key, v {declared}) charset utf8mb4")
+        with pytest.raises(TidelineError, match=r"t\.v .*Nothing was written"):
+            maria.deliver(f"select 1 as id, {value} as v")
+        assert maria.count() == 0, declared
+
+
+FITS = [
+    ("int", "2.0::double", "2"),
+    ("int", "'12'", "12"),
+    ("varchar(9)", "12", "12"),
+    ("decimal(12, 9)", "1e-7::double", "0.000000100"),
+    ("decimal(5, 2)", "'-00.50'", "-0.50"),
+    ("decimal(5, 2)", "100", "100.00"),
+    ("float", "0.1::double", "0.1"),
+    ("float(5, 2)", "1.1", "1.10"),
+    ("double", "7", "7"),
+    ("datetime(3)", "date '2026-01-10'", "2026-01-10 00:00:00.000"),
+    ("date", "timestamp '2026-01-10'", "2026-01-10"),
+    ("set('a', 'b')", "'b,a'", "a,b"),
+    ("text charset latin1", "'€é'", "€é"),
+    ("enum('it''s', 'a\\\\b')", "'a\\b'", "a\\b"),
+]
+
+
+def test_a_value_of_another_type_that_fits_arrives_and_is_stable(maria):
+    columns = ", ".join(f"c{n} {declared}" for n, (declared, _, _) in enumerate(FITS))
+    model = "select " + ", ".join(f"{value} as c{n}" for n, (_, value, _) in enumerate(FITS))
+    maria.query(f"create table t ({columns})")
+    maria.deliver(model)
+    texts = ", ".join(f"concat(c{n})" for n in range(len(FITS)))
+    assert maria.query(f"select {texts} from t") == [tuple(text for _, _, text in FITS)]
+    assert maria.deliver(model) == (0, 0, 0)
+    assert maria.deliver(f"{model} limit 0") == (0, 0, 1)
+
+
+def test_what_only_the_server_can_check_is_rolled_back(maria):
+    maria.query("create table t (v text charset koi8r)")
+    with pytest.raises(TidelineError, match="Incorrect string value"):
+        maria.deliver("select unnest(['я', 'é']) as v")
+    assert maria.count() == 0

@@ -1,0 +1,143 @@
+"""`tideline sync`, through the command."""
+
+import signal
+
+import pytest
+from support.delivery import SqliteFile, start_sync, sync, until
+
+# Each type with two literals; a third row has NULL everywhere.
+TYPES = {
+    "bigint unsigned": ("18446744073709551615", "0"),
+    "bigint": ("-9223372036854775808", "1"),
+    "int(5) zerofill": ("5", "0"),
+    "decimal(65, 30)": ("-12345678901234567890123456789012345.000000000000000000000000000001", "0"),
+    "decimal(4, 4)": ("0.1230", "-0.0001"),
+    "float": ("1.2345678", "3.4e38"),
+    "double": ("0.1e0 + 0.2e0", "-2.2250738585072014e-308"),
+    "double(8, 3)": ("12.345", "-0.1"),
+    "bit(64)": ("18446744073709551615", "b'101'"),
+    "bit(1)": ("1", "0"),
+    "year": ("2155", "0"),
+    "date": ("'0000-00-00'", "'2026-00-15'"),
+    "date null": ("'0001-01-01'", "'9999-12-31'"),
+    "datetime(6)": ("'0000-00-00 00:00:00'", "'2026-03-29 02:30:00.000010'"),
+    "datetime": ("'2026-01-10 10:00:00'", "'1000-01-01 00:00:00'"),
+    "timestamp(3) null": ("'2026-10-25 02:30:00.120'", "'0000-00-00 00:00:00'"),
+    "time(6)": ("'-838:59:58.999999'", "'-00:00:00.5'"),
+    "time": ("'00:00:00'", "'23:59:50'"),
+    "enum('a', 'B', '')": ("'B'", "''"),
+    "set('x', 'y')": ("'x,y'", "''"),
+    "json": ("""'{"b": 1.0,  "a": [null]}'""", "'null'"),
+    "mediumblob": ("repeat(x'00ff1f1e27', 30000)", "''"),
+    "binary(3)": ("x'00'", "'abc'"),
+    "varchar(9) charset utf8mb4": ("'🌊\\\\'' '", "'\\0'"),
+    "varchar(9) charset latin1": ("'é€'", "_latin1 x'81'"),
+    "char(4) charset utf16": ("'ü'", "''"),
+    "inet6": ("'2001:db8::1'", "'::'"),
+    "point": ("point(1.5, 2)", "point(0, 0)"),
+}
+
+
+@pytest.fixture
+def pair(mariadb_server):
+    """A source and a target database, and the variables that name them."""
+    source, target = mariadb_server.new_database(), mariadb_server.new_database()
+    return source, target, {"TIDELINE_SOURCE_URL": source.url, "TIDELINE_SERVING_URL": target.url}
+
+
+@pytest.mark.parametrize("key", ["", "primary key"])
+def test_every_ordinary_type_goes_through_unchanged(pair, key):
+    source, target, urls = pair
+    columns = ", ".join(f"c{n} {declared}" for n, declared in enumerate(TYPES))
+    for database in (source, target):
+        database.query(f"create table t (id int {key}, {columns})")
+    for row in (0, 1):
+        source.query(f"insert into t values ({row}, {', '.join(v[row] for v in TYPES.values())})")
+    source.query("insert into t (id) values (2)")
+    everything = "select *, cast(c5 as double) from t order by id"
+
+    assert "t: 3 inserted" in sync("t", "t", **urls)
+    assert target.query(everything) == source.query(everything)
+    assert "t: 0 inserted, 0 updated, 0 deleted" in sync("t", "t", **urls)
+    source.query("update t set id = 5 - id order by id desc")
+    source.query("update t set id = 5 - id where id = 4")
+    source.query("update t set c1 = 7")
+    sync("t", "t", **urls)
+    assert target.query(everything) == source.query(everything)
+
+
+def test_a_view_is_synced_to_a_keyless_copy_in_place(pair):
+    source, target, _ = pair
+    source.query("create view v as select seq as n, concat('a', seq) as name from seq_1_to_300")
+    target.query("create table copy (name varchar(9), n int)")
+    target.query("insert into copy select concat('a', seq), seq from seq_101_to_500")
+    target.query("insert into copy select concat('a', seq), seq from seq_101_to_110")
+    definition = target.query("show create table copy")
+    arguments = f"{source.url}/v", f"{target.url}/copy"
+
+    assert "TIDELINE_ALLOW_REMOVAL=copy" in sync(*arguments, code=1)
+    output = sync(*arguments, "--dry-run", "--allow-removal")
+    assert "Dry run, copy: 100 inserted, 0 updated, 210 deleted" in output
+    assert target.query("select count(*) from copy") == [(410,)]
+    sync(*arguments, "--allow-removal")
+    assert target.query("select n, name from copy order by n") == source.query("select * from v")
+    assert target.query("show create table copy") == definition
+    assert target.query("show tables") == [("copy",)]
+
+
+def test_a_missing_target_is_created_with_the_sources_key(mariadb, tmp_path):
+    mariadb.query(
+        'create table `odd name` (`a``b` int, `c"d` varchar(9), v double,'
+        ' primary key (`a``b`, `c"d`))'
+    )
+    mariadb.query("insert into `odd name` values (1, 'x', 0.1)")
+    file = SqliteFile(tmp_path / "new" / "copy.sqlite")
+    arguments = f"{mariadb.url}/odd%20name", f"{file.url}?table=copy"
+    sync(*arguments, "--dry-run")
+    assert not file.path.parent.exists()
+    sync(*arguments)
+    mariadb.query("update `odd name` set v = 0.2")
+    assert "0 inserted, 1 updated" in sync(*arguments)
+    assert file.query("select * from copy") == [(1, "x", 0.2)]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_a_spread_sync(pair, number):
+    source, target, urls = pair
+    source.query("create view v as select seq as id from seq_1_to_100")
+    target.query("create table t (id int primary key)")
+    process = start_sync("v", "t", "--spread", "6h", **urls)
+    until(lambda: target.query("select * from t"))
+    process.send_signal(number)
+    assert "interrupted" in process.communicate(timeout=30)[0]
+    assert process.returncode == 1
+    assert target.query("select count(*) from t") == [(1,)]
+
+
+def test_a_sqlite_value_of_the_wrong_type_is_not_rounded(tmp_path):
+    file = SqliteFile(tmp_path / "loose.sqlite")
+    file.query("create table a (n integer)")
+    file.query("insert into a values (1.5)")
+    assert "holds float values" in sync(f"{file.url}?table=a", f"{file.url}?table=b", code=1)
+    assert file.query("select name from sqlite_master") == [("a",)]
+
+
+def test_running_out_of_time_has_its_own_exit_code(pair):
+    source, _, urls = pair
+    source.query("create view v as select seq as id from seq_1_to_600")
+    assert "100 changes left" in sync("v", "t", "--budget", "0.001s", code=3, **urls)
+
+
+def test_mistakes_get_a_message_and_no_password(mariadb):
+    wrong = mariadb.url.replace("root", "root:s3cret")
+    for arguments, message in [
+        ((f"{mariadb.url}/absent", f"{mariadb.url}/t"), "has no table or view absent"),
+        ((f"{wrong}/v", f"{wrong}/t"), "Access denied"),
+        ((wrong, "t"), "SOURCE names no table"),
+        ((wrong.replace("mysql", "postgres"), "t"), "SOURCE must look like"),
+        (("v", "t"), "TIDELINE_SOURCE_URL is not set"),
+    ]:
+        output = sync(*arguments, code=1)
+        assert message in output
+        assert "s3cret" not in output
+        assert "Traceback" not in output
