@@ -44,15 +44,15 @@ $(UV):
 	$(BIN)/pip install --quiet uv==0.14.0
 
 .venv/.main: pyproject.toml requirements/main.lock | $(UV)
-	$(UV) pip install --quiet --compile-bytecode --compile-bytecode --python .venv --requirement requirements/main.lock
-	$(UV) pip install --quiet --compile-bytecode --compile-bytecode --python .venv --no-deps --editable .
+	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/main.lock
+	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --editable .
 	touch $@
 
 .venv/.dev: requirements/dev.lock .venv/.main
-	$(UV) pip install --quiet --compile-bytecode --compile-bytecode --python .venv --requirement requirements/dev.lock
+	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/dev.lock
 	touch $@
 
 serving/.venv/.ready: requirements/serving.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(BIN)/python serving/.venv
-	$(UV) pip install --quiet --compile-bytecode --compile-bytecode --python serving/.venv --requirement requirements/serving.lock
+	$(UV) pip install --quiet --compile-bytecode --python serving/.venv --requirement requirements/serving.lock
 	touch $@
