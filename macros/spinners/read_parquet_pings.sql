@@ -29,11 +29,12 @@
 
 
 {% macro read_parquet_pings(files) -%}
+    {%- set options = 'hive_partitioning = false, binary_as_string = true' -%}
     {%- set leaves -%}
         select lower(column_name) as path, column_type as type
         from (
             describe select unnest(ping, recursive := true, keep_parent_names := true)
-            from read_parquet({{ tideline.file_list(files[:1], 'read_path') }}, hive_partitioning = false) as ping
+            from read_parquet({{ tideline.file_list(files[:1], 'read_path') }}, {{ options }}) as ping
         )
     {%- endset -%}
     {%- set columns = tideline.query_rows(leaves) -%}
@@ -45,7 +46,7 @@
         ) as {{ field }}
         {%- endfor %}
     from read_parquet(
-        {{ tideline.file_list(files, 'read_path') }}, union_by_name = true, hive_partitioning = false
+        {{ tideline.file_list(files, 'read_path') }}, union_by_name = true, {{ options }}
     ) as ping
 {%- endmacro %}
 
