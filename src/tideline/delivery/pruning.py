@@ -9,7 +9,7 @@ from tideline.delivery.changes import Changes
 from tideline.delivery.databases.base import Database
 from tideline.delivery.extract import field_names, load
 from tideline.delivery.layout import Layout
-from tideline.delivery.plan import Planner
+from tideline.delivery.plan_keyed import KeyedPlanner
 from tideline.delivery.schema import Column
 from tideline.errors import TidelineError
 
@@ -32,7 +32,7 @@ def plan_pruning(
     duck: DuckDBPyConnection,
     database: Database,
     parent: Layout,
-    sets: Sequence[Planner],
+    sets: Sequence[KeyedPlanner],
     check: Callable[[], None],
 ) -> list[Changes]:
     """Deletes for each table of sets, from one pass over the parents as they are now.

@@ -8,7 +8,6 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, replace
 
 import duckdb
 
@@ -19,6 +18,8 @@ from tideline.delivery.databases.base import Busy, Database, OutOfTouch, Stateme
 from tideline.delivery.layout import Layout, match
 from tideline.delivery.pacing import Pacer
 from tideline.delivery.plan import Plan, Planner
+from tideline.delivery.plan_keyed import KeyedPlanner
+from tideline.delivery.plan_keyless import KeylessPlanner
 from tideline.delivery.preview import preview
 from tideline.delivery.pruning import plan_pruning, pointer
 from tideline.delivery.replicas import Replicas
@@ -51,7 +52,6 @@ class Delivery:
         self._pacer = Pacer(settings.spread, deadline)
         self._started_at = status.now()
         self._has_locked = False
-        self._statuses: dict[str, status.Status] = {}
         # What has been committed so far, whether or not `run` succeeds.
         self.counts = {source.table: Counts(source.table) for source in self._sources}
 
@@ -102,17 +102,17 @@ class Delivery:
     def _attempt(self, database: Database, replicas: Replicas) -> None:
         if not self.settings.dry_run:
             self._lock(database)
-        request, listed = self.request, status.read(database)
-        self._statuses = listed or {}
-        previous = self._statuses.get(request.parent.table)
+        request = self.request
+        book = status.Book(database, request.as_of, self._started_at)
+        previous = book.rows.get(request.parent.table)
         guards.refuse_older(previous, request.as_of, self.settings)
-        planners = [
-            Planner(self._duck, database, self._match(database, s), f"t{n}", self._control.check)
-            for n, s in enumerate(self._sources)
-        ]
+        planners = [self._planner(database, one, one.table in book.rows) for one in self._sources]
         for planner in planners[:-1]:
             pointer(planners[-1].layout, planner.layout)
-        plans = [self._plan(planner, is_set=planner is not planners[-1]) for planner in planners]
+        plans = [
+            self._plan(planner, book.rows.get(source.table), is_set=source is not request.parent)
+            for planner, source in zip(planners, self._sources, strict=True)
+        ]
         swelling = Swelling(self._url, request.parent.table)
         guards.refuse_removal(
             plans[-1], previous, request.as_of, self.settings, swelling.true_size()
@@ -129,46 +129,55 @@ class Delivery:
         writer = Writer(
             database, self._open_writer, self._pacer, replicas, self.settings, self._control
         )
+
+        def record(is_finished: bool) -> None:
+            for statement in book.update(plans, self.counts, is_finished):
+                writer.execute([statement])
+
         if definitions or any(plan.changes for plan in plans):
             writer.wait_for_replicas()
-            if listed is None and any(plan.layout.is_owned for plan in plans):
-                writer.execute([status.create(database)])
             # Listed before it exists, so that a table that tideline created is never unlisted.
-            self._record(database, writer, plans, is_finished=False)
+            record(is_finished=False)
             for definition in definitions:
                 writer.execute([definition])
         if guards.would_swell(plans[-1]):
             swelling.note(plans[-1].wanted_count)
-        self._write(database, writer, planners, plans)
+        try:
+            self._write(database, writer, planners, plans)
+        except (OutOfTime, Interrupted):
+            with suppress(OutOfTouch):
+                record(is_finished=False)
+            raise
+        record(is_finished=True)
         swelling.forget()
 
     def _write(
-        self, database: Database, writer: Writer, planners: list[Planner], plans: list[Plan]
+        self, database: Database, writer: Writer, planners: Sequence[Planner], plans: list[Plan]
     ) -> None:
         """Add sets, change parents, then prune, so that a reader always finds a parent's sets."""
-        unwanted = [p for p, plan in zip(planners, plans, strict=True) if plan.unwanted_count]
-        total = sum(self.counts[plan.layout.table.name].remaining for plan in plans)
+        unwanted = [
+            planner
+            for planner, plan in zip(planners, plans, strict=True)
+            if isinstance(planner, KeyedPlanner) and plan.unwanted_count
+        ]
+        total = sum(counts.remaining for counts in self.counts.values())
         if total:
             self._control.log(f"Delivering {total:,} changes to {self._url}")
         self._pacer.begin(total, time.monotonic(), 2 * self.settings.grace if unwanted else 0)
-        try:
-            for plan in plans:
-                writer.apply(plan.changes, self.counts[plan.layout.table.name])
-            if unwanted:
-                self._prune(database, writer, plans[-1].layout, unwanted)
-        except (OutOfTime, Interrupted):
-            with suppress(OutOfTouch):
-                self._record(database, writer, plans, is_finished=False)
-            raise
-        self._record(database, writer, plans, is_finished=True)
+        for plan in plans:
+            writer.apply(plan.changes, self.counts[plan.layout.table.name])
+        if unwanted:
+            self._prune(database, writer, plans[-1].layout, unwanted)
 
     def _prune(
-        self, database: Database, writer: Writer, parent: Layout, sets: list[Planner]
+        self, database: Database, writer: Writer, parent: Layout, sets: list[KeyedPlanner]
     ) -> None:
         safe_from = time.monotonic() + self.settings.grace
         prunings = plan_pruning(self._duck, database, parent, sets, self._control.check)
         for changes in prunings:
-            self.counts[changes.layout.table.name].remaining = len(changes)
+            counts = self.counts[changes.layout.table.name]
+            counts.row_count += counts.remaining - len(changes)  # Sets still in use stay.
+            counts.remaining = len(changes)
         for changes in filter(None, prunings):
             writer.wait(safe_from - time.monotonic())
             writer.apply(changes, self.counts[changes.layout.table.name])
@@ -195,16 +204,22 @@ class Delivery:
         database.close()
         return None
 
-    def _match(self, database: Database, source: Source) -> Layout:
+    def _planner(
+        self, database: Database, source: Source, is_listed: bool
+    ) -> KeyedPlanner | KeylessPlanner:
         described = self._duck.execute(f"describe select * from {source.relation}").fetchall()
-        types = {row[0]: row[1] for row in described}
-        return match(database, source, types, is_listed=source.table in self._statuses)
+        layout = match(database, source, {row[0]: row[1] for row in described}, is_listed)
+        kind = KeyedPlanner if layout.key else KeylessPlanner
+        return kind(
+            self._duck, database, layout, f"t{self._sources.index(source)}", self._control.check
+        )
 
-    def _plan(self, planner: Planner, is_set: bool) -> Plan:
+    def _plan(
+        self, planner: KeyedPlanner | KeylessPlanner, previous: status.Status | None, is_set: bool
+    ) -> Plan:
+        if isinstance(planner, KeylessPlanner):
+            return planner.plan()
         layout = planner.layout
-        if not layout.key:
-            return planner.keyless()
-        previous = self._statuses.get(layout.table.name)
         # Only in an owned table whose every column has been filled does the hash vouch for a row.
         is_trusted = (
             previous is not None
@@ -212,7 +227,7 @@ class Delivery:
             and not (layout.added or self.settings.verify)
             and (is_set or bool(layout.compare))
         )
-        return planner.keyed(
+        return planner.plan(
             layout.compare if is_trusted else None,
             is_set=is_set,
             groups=None if is_set else self.request.groups,
@@ -220,51 +235,6 @@ class Delivery:
             # A table with no status row has nowhere to note how far the last run came.
             start_anywhere=bool(self.settings.budget) and not layout.is_owned,
         )
-
-    def _record(
-        self, database: Database, writer: Writer, plans: Sequence[Plan], is_finished: bool
-    ) -> None:
-        """Save the owned tables' status, unless this snapshot had been delivered in full."""
-        rows = [self._status(plan, is_finished) for plan in plans if plan.layout.is_owned]
-        is_repeat = self.request.as_of and all(
-            (old := self._statuses.get(row.table_name))
-            and old.is_finished
-            and row.is_finished
-            and not self.counts[row.table_name].written
-            and (old.as_of, old.column_names, old.row_count)
-            == (row.as_of, row.column_names, row.row_count)
-            for row in rows
-        )
-        if rows and not is_repeat:
-            writer.execute([status.save(database, rows)])
-            self._statuses.update({row.table_name: row for row in rows})
-
-    def _status(self, plan: Plan, is_finished: bool) -> status.Status:
-        layout, counts = plan.layout, asdict(self.counts[plan.layout.table.name])
-        row = self._statuses.get(counts.pop("table"))
-        if row is None:
-            row = status.Status(layout.table.name, layout.signature)
-        row = replace(
-            row,
-            **counts,
-            is_finished=is_finished,
-            as_of=self.request.as_of or row.as_of,
-            started_at=self._started_at,
-        )
-        if is_finished:
-            return replace(
-                row,
-                column_names=layout.signature,
-                finished_as_of=row.as_of,
-                finished_at=status.now(),
-                resume_key=None,
-            )
-        if layout.added:
-            row = replace(row, column_names="")
-        done = len(plan.changes) + plan.unwanted_count - row.remaining
-        if 0 < done < len(plan.changes):
-            row = replace(row, resume_key=plan.changes.first_key_at(done))
-        return row
 
 
 def _definitions(database: Database, layouts: Sequence[Layout]) -> list[Statement]:

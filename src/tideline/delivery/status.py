@@ -1,11 +1,13 @@
 """`tideline_deliveries`: one row for each table that tideline owns."""
 
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from tideline.delivery.databases.base import Database, Statement
+from tideline.delivery.plan import Plan
+from tideline.delivery.request import Counts
 from tideline.delivery.values import quoted
 
 TABLE = "tideline_deliveries"
@@ -50,21 +52,74 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-def read(database: Database) -> dict[str, Status] | None:
-    """Each owned table's status, or None if the database has no status table."""
-    if database.describe(TABLE) is None:
-        return None
-    rows = database.query(f"select {', '.join(COLUMNS)} from {TABLE}")
-    return {row[0]: Status(*map(_parse, COLUMNS.values(), row)) for row in rows}
+class Book:
+    """The status rows as read under the lock, and the statements that bring them up to date."""
 
+    def __init__(self, database: Database, as_of: datetime | None, started_at: datetime) -> None:
+        self._database, self._as_of, self._started_at = database, as_of, started_at
+        self._exists = database.describe(TABLE) is not None
+        rows = database.query(f"select {', '.join(COLUMNS)} from {TABLE}") if self._exists else []
+        self.rows = {row[0]: Status(*map(_parse, COLUMNS.values(), row)) for row in rows}
 
-def create(database: Database) -> Statement:
-    return database.create_table(database.new_table(TABLE, COLUMNS, KEY))
+    def update(
+        self, plans: Sequence[Plan], counts: Mapping[str, Counts], is_finished: bool
+    ) -> list[Statement]:
+        """Statements for the owned tables' rows; none if this snapshot was there already."""
+        rows = [
+            self._row(plan, counts[plan.layout.table.name], is_finished)
+            for plan in plans
+            if plan.layout.is_owned
+        ]
+        if all(map(self._is_repeat, rows)):
+            return []
+        database, statements = self._database, []
+        if not self._exists:
+            statements.append(database.create_table(database.new_table(TABLE, COLUMNS, KEY)))
+        text = ",".join(f"({','.join(map(_literal, astuple(row)))})" for row in rows)
+        statements.append(database.insert(TABLE, list(COLUMNS), text.encode(), update_by=KEY))
+        self._exists = True
+        self.rows.update({row.table_name: row for row in rows})
+        return statements
 
+    def _row(self, plan: Plan, counts: Counts, is_finished: bool) -> Status:
+        layout = plan.layout
+        row = self.rows.get(counts.table) or Status(counts.table, layout.signature)
+        row = replace(
+            row,
+            is_finished=is_finished,
+            as_of=self._as_of or row.as_of,
+            started_at=self._started_at,
+            row_count=counts.row_count,
+            inserted=counts.inserted,
+            updated=counts.updated,
+            deleted=counts.deleted,
+            remaining=counts.remaining,
+        )
+        if is_finished:
+            return replace(
+                row,
+                column_names=layout.signature,
+                finished_as_of=row.as_of,
+                finished_at=now(),
+                resume_key=None,
+            )
+        if layout.added:
+            row = replace(row, column_names="")
+        done = len(plan.changes) + plan.unwanted_count - counts.remaining
+        if 0 < done < len(plan.changes):
+            row = replace(row, resume_key=plan.changes.first_key_at(done))
+        return row
 
-def save(database: Database, statuses: Sequence[Status]) -> Statement:
-    rows = ",".join(f"({','.join(map(_literal, astuple(status)))})" for status in statuses)
-    return database.insert(TABLE, list(COLUMNS), rows.encode(), update_by=KEY)
+    def _is_repeat(self, new: Status) -> bool:
+        # Data with no date is as fresh as its last check, so each check is noted.
+        old = self.rows.get(new.table_name)
+        if not (self._as_of and old and old.is_finished and new.is_finished):
+            return False
+        is_written = new.inserted or new.updated or new.deleted
+        return not is_written and all(
+            getattr(old, name) == getattr(new, name)
+            for name in ("as_of", "column_names", "row_count")
+        )
 
 
 def _literal(value: object) -> str:

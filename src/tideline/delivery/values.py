@@ -42,8 +42,8 @@ def from_database(column: Column, text: str) -> str:
         return f"unhex({text})"
     if column.kind in (Kind.DECIMAL, Kind.DATETIME, Kind.TIME):
         return _without_trailing_zeros(text)
-    if column.kind is Kind.FLOAT:
-        return f"{text}::double::float::double"
+    if column.kind in (Kind.FLOAT, Kind.DOUBLE):
+        return f"({text}::double::{column.kind.value}::double + 0)"
     return f"{text}::{comparable_type(column)}"
 
 
@@ -140,7 +140,7 @@ def _to_floating(column: Column, value: str, duckdb_type: str) -> Conversion:
         misfits.append(f"not coalesce({same}, false)")
     if column.scale is not None:
         misfits.append(f"round({stored}::double, {column.scale})::{column.kind.value} != {stored}")
-    return f"{stored}::double", misfits
+    return f"({stored}::double + 0)", misfits  # Adding 0 turns -0.0 into the 0.0 that is stored.
 
 
 def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:

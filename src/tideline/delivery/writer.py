@@ -22,7 +22,8 @@ BATCH_BYTES = 4 << 20
 PARALLEL_FROM_ROWS = 20_000
 # A keyless delete costs a scan however few rows it names, so smaller batches would only add scans.
 ROWS_PER_SCAN = 20_000
-ROWS_PER_SPREAD_SCAN = 2000
+# A row-based replica does scan once for each row, and can be waited for only between batches.
+ROWS_PER_GENTLE_SCAN = 500
 # What a row adds to a statement besides its text: a comma, and quotes around a hash.
 ROW_OVERHEAD = 4
 
@@ -122,7 +123,8 @@ class Writer:
             size = self._pacer.batch_size(self._sent, time.monotonic())
             is_scan = not changes.layout.key and waiting[0][0] != Change.INSERT
             if is_scan:
-                size = ROWS_PER_SPREAD_SCAN if self._settings.spread else ROWS_PER_SCAN
+                is_gentle = self._settings.spread or self._settings.replica_urls
+                size = ROWS_PER_GENTLE_SCAN if is_gentle else ROWS_PER_SCAN
             waiting += islice(rows, max(0, size - len(waiting)))
             batch = waiting[:size]
             if not changes.layout.key:

@@ -50,6 +50,7 @@ def test_awkward_keys_and_values_arrive_unchanged(either):
     rows = [
         (text, text * 5000, rng.random() * 10.0 ** rng.randint(-300, 300)) for text in AWKWARD_TEXTS
     ]
+    rows += [("zero", None, -0.0)]
     rows += [(f"n{n}", None, rng.uniform(-1, 1)) for n in range(500)]
     either.duck.execute("create table given (k text, long text, x double)")
     either.duck.execute(
@@ -60,7 +61,7 @@ def test_awkward_keys_and_values_arrive_unchanged(either):
     assert sorted(either.query("select * from t")) == sorted(rows)
     assert either.deliver("from given", key=["k"]) == (0, 0, 0)
     assert either.deliver("from given where long is null", key=["k"]) == (0, 0, len(AWKWARD_TEXTS))
-    assert either.count() == 500
+    assert either.count() == 501
 
 
 def test_every_duckdb_type_has_a_column_and_is_stable(either):
@@ -152,6 +153,7 @@ def test_sets_are_pruned_only_when_no_parent_in_the_target_points_to_them(either
     # The hash ignores this change, so the target's parent keeps the old id.
     either.deliver(parents.format(0, 8), sets=lists(8), **BY_HASH)
     assert either.query("select distinct tags_id from tags order by 1") == [(7,), (8,)]
+    assert either.status("row_count", "tags") == (4,)
     either.deliver(parents.format(1, 8), sets=lists(8), **BY_HASH)
     assert either.query("select tags_id, position from tags order by 2") == [(8, 0), (8, 1)]
     assert either.counts["tags"].deleted == 2
