@@ -1,0 +1,1 @@
+{{ whole_marts(['city_entropy', 'outage_signals', 'outage_alarms']) }}
