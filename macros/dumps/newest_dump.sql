@@ -1,0 +1,105 @@
+{% macro newest_dump(files, key, fields) -%}
+{%- set columns = tideline.dump_columns(key, fields) -%}
+{%- do config(
+    materialized='table',
+    post_hook="{{ tideline.check_dump(" ~ tojson(key) ~ ", " ~ tojson(columns) ~ ") }}"
+) -%}
+{%- set parts = tideline.newest_dump_files(files) -%}
+{%- set version = local_md5(tojson([
+    parts | map(attribute='snapshot_date') | list, parts | map(attribute='checksum') | list, key, columns
+])) -%}
+
+{%- if parts and load_relation(this)
+    and tideline.query_rows("select * from " ~ this ~ " limit 1")
+        | map(attribute='dump_version') | list == [version] -%}
+
+select * from {{ this }}
+
+{%- else -%}
+
+with
+
+lines as (
+    select null::date as snapshot_date, null::text as dump_file, null::text as line where false
+    {%- for part in parts %}
+    {%- if not part.is_present and flags.WHICH in ('build', 'run') %}
+        {%- do exceptions.raise_compiler_error(
+            part.name ~ " belongs to the newest dump and is gone, so the dump cannot be read again."
+            ~ " Nothing was delivered. Put the file back, or add a newer dump."
+        ) %}
+    {%- elif part.is_present %}
+    union all
+    select '{{ part.snapshot_date }}', {{ tideline.text_literal(part.name) }}, line
+    from {{ tideline.read_lines(part.read_path) }}
+    where not regexp_full_match(line, '\s*')
+    {%- endif %}
+    {%- endfor %}
+),
+
+parsed as (
+    {{ tideline.parse_json_lines('lines', columns) }}
+)
+
+-- A record that is repeated with the same meaning counts once.
+select distinct on ({{ key }}, record_hash, shape, fault)
+    snapshot_date,
+    {%- for column, field in columns.items() %}
+    {{ column }},
+    {%- if field.type is not string %} {{ tideline.set_id(column) }} as {{ column }}_id,{% endif %}
+    {%- endfor %}
+    {{ tideline.record_hash(columns | list) }} as record_hash,
+    '{{ version }}' as dump_version,
+    dump_file,
+    shape,
+    coalesce(line_fault, if(parsed.{{ key }} is null, 'has no {{ key }}', null))
+    || ': ' || left(line, 200) as fault
+from parsed
+
+{%- endif %}
+{%- endmacro %}
+
+
+{% macro dump_columns(key, fields) %}
+    {%- set columns = {} -%}
+    {%- for path, type in fields | dictsort -%}
+        {%- do columns.update({path.replace('.', '_'): {'path': path, 'type': type} }) -%}
+    {%- endfor -%}
+    {%- if key not in columns -%}
+        {%- do exceptions.raise_compiler_error(
+            "The key " ~ key ~ " is none of the columns " ~ columns | join(", ") ~ "."
+        ) -%}
+    {%- endif -%}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{% macro newest_dump_files(files) %}
+    {%- if not execute or flags.EMPTY or not load_relation(files) %}{{ return([]) }}{% endif -%}
+    {#- A day ahead, since the dump may be named in another time zone. -#}
+    {%- set latest = run_started_at.date() + modules.datetime.timedelta(days=1) -%}
+    {%- set query -%}
+        select
+            folder || '/' || file_name as name,
+            {{ tideline.date_in_path('file_name') }} as snapshot_date,
+            read_path,
+            checksum,
+            is_present
+        from {{ files }}
+        where not is_withdrawn and (is_present or snapshot_date <= '{{ latest }}')
+        qualify snapshot_date is null or snapshot_date = max(snapshot_date) over ()
+        order by snapshot_date nulls first, checksum, is_present desc
+    {%- endset -%}
+    {%- set parts = tideline.query_rows(query) -%}
+    {%- if parts and not parts[0].snapshot_date -%}
+        {%- do exceptions.raise_compiler_error(
+            parts[0].name ~ " has no date (20230625 or 2023-06-25) in its name or its folder's."
+            ~ " Nothing was delivered. Rename the file or remove it, then run dbt build."
+        ) -%}
+    {%- endif -%}
+    {%- if parts and parts[0].snapshot_date > latest | string -%}
+        {%- do exceptions.raise_compiler_error(
+            parts[0].name ~ " is dated in the future. Nothing was delivered. Rename the file."
+        ) -%}
+    {%- endif -%}
+    {{ return(parts | unique(attribute='checksum') | list) }}
+{% endmacro %}
