@@ -34,8 +34,48 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	TIDELINE_STATE=target/lint $(BIN)/sqlfluff lint $(wildcard models tests analyses)
 
+.PHONY: install superset superset-bundle docs test-superset
+
+install: .venv/.main  ## Set up .venv, and no more
+
+# Analysts see your own state folder, or the one that `make run` made if you have none.
+SHOWN_STATE = $(or $(TIDELINE_STATE),$(wildcard state),demo/state)
+
+superset: superset/.venv/.ready  ## Serve the dashboards on loopback
+	superset/.venv/bin/python superset/serve.py "$(SHOWN_STATE)" --port $(or $(PORT),8088)
+
+superset-bundle: .venv/.main  ## Write the dashboards and datasets for a Superset of your own
+	rm -rf dist/superset
+	$(BIN)/python superset/bundle.py "$(SHOWN_STATE)" dist/superset
+
+# The column types come from an empty warehouse, so the real one may be busy.
+docs: export TIDELINE_DATA := target/docs/data
+docs: export TIDELINE_STATE := target/docs/state
+docs: export DBT_TARGET_PATH := target/docs
+docs: export DBT_PROFILES_DIR := profiles
+docs: .venv/.main  ## Serve the lineage graph and every description on loopback
+	rm -rf target/docs/state && mkdir -p target/docs/data
+	$(BIN)/dbt build --quiet --empty --exclude-resource-type test
+	$(BIN)/dbt docs generate --quiet
+	$(BIN)/dbt docs serve --host 127.0.0.1 --port $(or $(PORT),8080) --no-browser
+
+test-superset: .venv/.browser superset/.venv/.ready  ## Test Superset and the docs in a browser
+	scripts/install-chromium
+	$(BIN)/pytest tests/python/usage/browser
+
+superset/.venv/.ready: requirements/superset.lock | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python superset/.venv
+	$(UV) pip install --quiet --python superset/.venv --requirement requirements/superset.lock
+	touch $@
+
+.venv/.browser: requirements/browser.lock .venv/.dev
+	$(UV) pip install --quiet --python .venv --requirement requirements/browser.lock
+	touch $@
+
 lock: $(UV)  ## Resolve the locked environments again after a change of dependencies
+	$(COMPILE) requirements/superset.in -o requirements/superset.lock
 	$(COMPILE) pyproject.toml --group dev -o requirements/dev.lock
+	$(COMPILE) --group browser --constraint requirements/dev.lock -o requirements/browser.lock
 	$(COMPILE) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
 	$(COMPILE) requirements/serving.in -o requirements/serving.lock
 

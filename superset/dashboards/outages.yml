@@ -1,0 +1,69 @@
+title: Internet outages
+
+colors:
+  Views: "#1d3557"
+  Entropy: "#1d3557"
+  Expected: "#8ecae6"
+  Alarm: "#e63946"
+
+datasets:
+  outage_countries:
+    description: Each country, with the last day of its last outage.
+    sql: |
+      select country_name, max(last_day) as last_day
+      from (select distinct country_name from outage_signals)
+      left join outage_alarms using (country_name)
+      group by country_name
+    metrics:
+      last_outage: coalesce(max(last_day), date '1970-01-01')
+
+filters:
+  - {title: Country, dataset: outage_countries, column: country_name, first_by: last_outage}
+
+# Superset draws metrics that end in __yhat, __yhat_lower and __yhat_upper as a line in a band.
+rows:
+  - height: 40
+    charts:
+      - title: Daily page views
+        dataset: outage_signals
+        over_time:
+          day: day
+          metrics:
+            Views: sum(case when status != 'no data' then view_count end)
+            Expected__yhat: sum(expected_views)
+            Expected__yhat_lower: sum(expected_views_low)
+            Expected__yhat_upper: sum(expected_views_high)
+          marks:
+            Alarm: sum(case when status = 'outage' then view_count end)
+
+  - height: 40
+    charts:
+      - title: City entropy, in bits
+        dataset: outage_signals
+        over_time:
+          day: day
+          format: .2f
+          from_zero: false
+          metrics:
+            Entropy: avg(entropy)
+            Expected__yhat: avg(usual_entropy)
+            Expected__yhat_lower: avg(usual_entropy_low)
+            Expected__yhat_upper: avg(usual_entropy_high)
+          marks:
+            Alarm: avg(case when status = 'outage' then entropy end)
+
+  - height: 40
+    charts:
+      - title: Outages in all countries
+        dataset: outage_alarms
+        unfiltered: true
+        table:
+          columns:
+            Country: country_name
+            First day: first_day
+            Last day: last_day
+            State: case when is_muted then 'muted' when is_ongoing then 'ongoing' else 'over' end
+            Views lost: share_lost
+            What happened: reason
+          order: [last_day desc, first_day desc]
+          formats: {Views lost: .0%}
