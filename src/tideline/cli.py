@@ -19,6 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="tideline", description="Keep a live database equal to its source."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _add_init(commands)
     _add_sample(commands)
     _add_sync(commands)
     options = parser.parse_args(arguments)
@@ -29,6 +30,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+
+
+def _add_init(commands: Any) -> None:
+    parser = commands.add_parser("init", help="copy the dbt project into a folder")
+    parser.add_argument("folder", metavar="DIR", type=Path, help="made if missing")
+    parser.set_defaults(run=_init)
+
+
+def _init(options: argparse.Namespace) -> int:
+    from tideline.scaffold import create_project
+
+    create_project(options.folder)
+    print(f"Made the project in {options.folder}. There, put your dumps under data/ and run:")
+    print("  dbt build --profiles-dir profiles")
+    return 0
 
 
 def _add_sample(commands: Any) -> None:

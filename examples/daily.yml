@@ -1,0 +1,84 @@
+# Copy this to .github/workflows/. docs/scheduling.md lists the variables and secrets to set.
+name: Daily feed
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: tideline
+  cancel-in-progress: false
+
+jobs:
+  deliver:
+    runs-on: ${{ vars.RUNNER || 'ubuntu-latest' }}
+    timeout-minutes: 360
+    env:
+      DBT_PROFILES_DIR: profiles
+      TIDELINE_STATE: ${{ vars.TIDELINE_STATE || 'state' }}
+      # The spread shrinks to fit the budget, which leaves an hour for the other steps.
+      TIDELINE_SPREAD: 6h
+      TIDELINE_BUDGET: 5h
+
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+
+      - name: Install
+        run: make install
+
+      - name: Restore the state
+        if: ${{ !vars.TIDELINE_STATE }}
+        uses: actions/cache/restore@v4
+        with:
+          path: state
+          key: tideline-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: tideline-
+
+      - name: Download today's dump
+        timeout-minutes: 30
+        env:
+          FEED_URL: ${{ vars.FEED_URL }}
+          FEED_TOKEN: ${{ secrets.FEED_TOKEN }}
+        run: |
+          file="$(date -u +%Y%m%d)/feed.json.gz"
+          curl --fail --location --no-progress-meter --retry 5 --create-dirs \
+            --header @- --output "data/ip_feed/$file.part" "$FEED_URL/$file" <<< "Token: $FEED_TOKEN"
+          mv "data/ip_feed/$file.part" "data/ip_feed/$file"
+
+      - name: Build, test and deliver
+        id: build
+        env:
+          TIDELINE_SERVING_URL: ${{ secrets.TIDELINE_SERVING_URL }}
+        run: |
+          : "${TIDELINE_SERVING_URL:?Set this secret, or the feed would go to a SQLite file}"
+          .venv/bin/dbt build --selector ip_feed
+
+      - name: Save the state
+        if: ${{ !cancelled() && steps.build.outcome != 'skipped' && !vars.TIDELINE_STATE }}
+        uses: actions/cache/save@v4
+        with:
+          path: state
+          key: tideline-${{ github.run_id }}-${{ github.run_attempt }}
+
+      - name: Test the serving database
+        env:
+          TIDELINE_SERVING_URL: ${{ secrets.TIDELINE_SERVING_URL }}
+        run: make serving
+
+      - name: Check that the feed is fresh
+        if: ${{ !cancelled() }}
+        run: .venv/bin/dbt source freshness --selector ip_feed
+
+      - name: Summarize
+        if: ${{ !cancelled() }}
+        run: .venv/bin/dbt run-operation summary --quiet >> "$GITHUB_STEP_SUMMARY"
