@@ -25,11 +25,11 @@ jobs:
       TIDELINE_BUDGET: 5h
 
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
 
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
 
@@ -38,7 +38,7 @@ jobs:
 
       - name: Restore the state
         if: ${{ !vars.TIDELINE_STATE }}
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: state
           key: tideline-${{ github.run_id }}-${{ github.run_attempt }}
@@ -65,7 +65,7 @@ jobs:
 
       - name: Save the state
         if: ${{ !cancelled() && steps.build.outcome != 'skipped' && !vars.TIDELINE_STATE }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: state
           key: tideline-${{ github.run_id }}-${{ github.run_attempt }}
