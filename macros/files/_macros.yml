@@ -29,6 +29,7 @@ macros:
       - {name: source, type: string, description: "The source's folder, such as `ip_feed`."}
       - {name: day, type: "optional[string]", description: Every file with this date in its path.}
       - {name: file, type: "optional[string]", description: "One file, below the source's folder."}
+      - {name: undo, type: boolean, description: Take a withdrawal back.}
 
   - name: date_in_path
     description: The last `20230625` or `2023-06-25` in a path as a date, or null.

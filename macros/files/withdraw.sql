@@ -1,4 +1,4 @@
-{% macro withdraw(source, day=none, file=none) %}
+{% macro withdraw(source, day=none, file=none, undo=false) %}
     {% if (day is none) == (file is none) %}
         {% do exceptions.raise_compiler_error("withdraw takes either a day or a file.") %}
     {% endif %}
@@ -20,8 +20,13 @@
     {% endif %}
 
     {% call statement('withdraw') %}
-        update {{ files }} set is_withdrawn = true, version = 'withdrawn' where {{ chosen }}
+        update {{ files }}
+        set is_withdrawn = {{ not undo }}, version = {{ 'null' if undo else "'withdrawn'" }}
+        where {{ chosen }}
     {% endcall %}
     {% do adapter.commit() %}
-    {% do log("Withdrew " ~ names | join(", ") ~ ". The next dbt build removes what was staged.", info=true) %}
+    {% do log(
+        ("Restored " if undo else "Withdrew ") ~ names | join(", ") ~ ". It takes effect in the next dbt build.",
+        info=true
+    ) %}
 {% endmacro %}

@@ -75,6 +75,11 @@ def test_a_withdrawn_day_stays_out_until_it_comes_corrected(project):
     assert feed.snapshots(project) == {"2023-06-25": (2, 2, 0, 0, 0)}
     assert project.query("select max(ip) from marts.ip_records") == [("192.0.2.2",)]
 
+    withdraw(project, "day: 20230626, undo: true")
+    project.dbt("build", *DIFFS)
+    assert feed.snapshots(project)["2023-06-26"] == (1, 1, 0, 2, 0)
+
+    withdraw(project, "day: 2023-06-26")
     project.write("ip_feed/20230626.json", addresses(2))
     project.dbt("build", *DIFFS)
     assert feed.snapshots(project)["2023-06-26"] == (1, 0, 0, 1, 1)
