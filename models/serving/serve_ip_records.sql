@@ -2,4 +2,4 @@
 
 -- The hook sits here, downstream of the tested marts, so that a failed test stops it.
 
-select * from {{ ref('ip_records') }}
+select * from {{ ref('ip_records') }}  -- noqa: AM04

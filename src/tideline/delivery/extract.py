@@ -37,8 +37,7 @@ def load(
     )
     fields = ", ".join(f"nullif({name}, $2) as {name}" for name in names)
     splits = ", ".join(f"unnest(string_split({name}, $1)) as {name}" for name in names)
-    # Split straight from a parameter, a pack would be taken apart while the query is planned.
-    texts = ", ".join(f"${number} as {name}" for number, name in enumerate(names, 3))
+    texts = ", ".join(f"unnest(${number}) as {name}" for number, name in enumerate(names, 3))
     insert = f"""
         insert into {into}
         select {selected} from (select {fields} from (select {splits} from (select {texts})))

@@ -144,7 +144,8 @@ def _to_floating(column: Column, value: str, duckdb_type: str) -> Conversion:
 
 
 def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
-    text, misfits = f"{value}::varchar", []
+    # A collation on the model's column would hide a change of case from the diff.
+    text, misfits = f'({value}::varchar collate "binary")', []
     if duckdb_type == "BLOB":
         text = f"try(decode({value}))"
         misfits.append(f"{text} is null")

@@ -82,6 +82,11 @@ def test_every_duckdb_type_has_a_column_and_is_stable(either):
     )  # fmt: skip
 
 
+def test_a_collation_in_the_model_hides_no_change(either):
+    either.deliver("select 1 as id, 'a' collate nocase as v", key=["id"])
+    assert either.deliver("select 1 as id, 'A' collate nocase as v", key=["id"]) == (0, 1, 0)
+
+
 def test_composite_keys(either):
     grid = "select i // 3 as a, 'k' || i % 3 as b, {} as v from range({}) as r(i)"
     either.deliver(grid.format(0, 9), key=["a", "b"])
@@ -90,7 +95,7 @@ def test_composite_keys(either):
 
 
 def test_a_large_table_is_read_in_ranges_and_written_over_two_connections(maria, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.databases.mysql.VALUES_PER_READ", 7000)
+    monkeypatch.setattr("tideline.delivery.databases.mysql.VALUES_PER_READ", 19_000)
     model = "select 'k' || i as id, {} as hash from range({}, {}) as r(i)"
     maria.deliver(model.format(0, 0, 25_000), **BY_HASH)
     assert maria.deliver(model.format(1, 2000, 26_000), **BY_HASH) == (1000, 23_000, 2000)
@@ -120,7 +125,8 @@ def test_verify_repairs_rows_that_were_edited_by_hand(either):
     ]
 
 
-def test_a_new_column_is_added_and_filled_even_over_two_runs(either):
+def test_a_new_column_is_added_and_filled_even_over_two_runs(either, monkeypatch):
+    monkeypatch.setattr("tideline.delivery.databases.base.PIECE_ROWS", 70)
     either.deliver(numbered(600), **BY_HASH)
     wider = f"select *, id * 2 as twice from ({numbered(600)})"
     assert not either.prepare(wider, budget=0.001, **BY_HASH).run()

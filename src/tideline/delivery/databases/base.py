@@ -1,5 +1,6 @@
 """What delivery needs from a database, and the SQL that all of them share."""
 
+import re
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Mapping, Sequence
@@ -10,6 +11,8 @@ from typing import Any, Self
 from tideline.delivery import values
 from tideline.delivery.schema import Column, Table, UniqueKey
 from tideline.errors import TidelineError
+
+PIECE_ROWS = 4096
 
 
 class Busy(TidelineError):
@@ -37,27 +40,37 @@ class Statement:
 
 @dataclass(frozen=True)
 class Pack:
-    """Rows on their way to DuckDB as one text for each column, so Python touches no value."""
+    """Rows on their way to DuckDB as a few long texts for each column, so Python skips the values.
 
-    columns: Sequence[str]
+    Each text joins `PIECE_ROWS` values: DuckDB takes longer lists apart much more slowly.
+    """
+
+    columns: Sequence[list[str]]
     separator: str
     null: str
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str], separator: str, null: str) -> "Pack":
+        """From one text for each column, with a separator of one character."""
+        piece = re.compile(f"(?:[^{separator}]*+{separator}){{1,{PIECE_ROWS}}}+")
+        columns = [[found[:-1] for found in piece.findall(text + separator)] for text in texts]
+        return cls(columns, separator, null)
 
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[Any]]) -> "Pack":
         separator, null = (f"\x1f{uuid.uuid4().hex[:15]}" for _ in range(2))
 
-        def join(column: Iterable[Any]) -> str:
-            return separator.join(
-                [null if v is None else v.hex() if type(v) is bytes else str(v) for v in column]
-            )
+        def pieces(column: Iterable[Any]) -> list[str]:
+            texts = [null if v is None else v.hex() if type(v) is bytes else str(v) for v in column]
+            starts = range(0, len(texts), PIECE_ROWS)
+            return [separator.join(texts[start : start + PIECE_ROWS]) for start in starts]
 
-        return cls([join(column) for column in zip(*rows, strict=True)], separator, null)
+        return cls([pieces(column) for column in zip(*rows, strict=True)], separator, null)
 
     def with_nulls(self, is_missing: Sequence[bool]) -> "Pack":
         """Add a column of NULLs at each marked place. DuckDB pads it to the others' length."""
         given = iter(self.columns)
-        columns = [self.null if missing else next(given) for missing in is_missing]
+        columns = [[self.null] if missing else next(given) for missing in is_missing]
         return Pack(columns, self.separator, self.null)
 
 

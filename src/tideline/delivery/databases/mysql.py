@@ -36,6 +36,9 @@ class MySql(Database):
             collation = "utf8mb4_nopad_bin"
             # A long list would become a subquery, which a DELETE answers with a full scan.
             self.query("set session in_predicate_conversion_threshold = 0")
+        else:
+            # Likewise when a long list of keys outgrows the optimizer's default of 8 MB.
+            self.query("set session range_optimizer_max_mem_size = 67108864")
         self.table_options = f" engine = InnoDB row_format = dynamic collate = {collation}"
         # READ COMMITTED locks only the rows that change, but statement-based logging forbids it.
         level = "repeatable read" if logs_statements == "1" else "read committed"
@@ -145,7 +148,7 @@ class MySql(Database):
         for text, present in zip(texts, row[2::2], strict=True):
             if text.count(SEPARATOR) != count - 1 or text.count(NULL) != count - int(present):
                 return None
-        return [Pack(texts, SEPARATOR, NULL)]
+        return [Pack.of_texts(texts, SEPARATOR, NULL)]
 
     def _streamed(self, columns: Sequence[Column], rows: str) -> Iterator[Pack]:
         held, size = [], 0
