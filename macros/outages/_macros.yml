@@ -2,7 +2,7 @@ macros:
   - name: read_pageviews
     description: >
       The rows of pageview files in any format, with folder values filled in. A number that is not
-      whole reads as -1. The caller defines the CTE `pageview_files`.
+      whole reads as `not_a_number`. The caller defines the CTE `pageview_files`.
     arguments:
       - &files
         name: files
@@ -18,8 +18,11 @@ macros:
     arguments:
       - {name: column, type: string, description: The column's name.}
 
+  - name: not_a_number
+    description: The integer that marks an unreadable number, until the model can name its row.
+
   - name: whole_number
-    description: Text or a number as an integer, null for null, and -1 for anything else.
+    description: Text or a number as an integer, null for null, or else `not_a_number`.
     arguments:
       - &value {name: value, type: string, description: A SQL expression.}
 

@@ -48,13 +48,20 @@
 {%- endmacro %}
 
 
+{% macro not_a_number() -%}
+    -9223372036854775807
+{%- endmacro %}
+
+
 {% macro whole_number(value) -%}
     {#- A plain cast would round 1.6, and read a German 1.000 as one. -#}
     case
         when {{ value }} is null then null
         when typeof({{ value }}) like '%INT%' or not regexp_matches({{ value }}::text, '[.eE_xXbB]')
             or regexp_full_match({{ value }}::text, ' *\d+\.(00?|0{4,}) *')
-            then coalesce(try_cast({{ value }} as bigint), -1)
-        else -1
+            or regexp_full_match({{ value }}::text, ' *\d(\.\d+)?[eE]\+?\d+ *')
+            and try_cast({{ value }} as double) % 1 = 0
+            then coalesce(try_cast({{ value }} as bigint), {{ tideline.not_a_number() }})
+        else {{ tideline.not_a_number() }}
     end
 {%- endmacro %}

@@ -4,4 +4,6 @@ data_tests:
   - name: pageviews_can_be_judged
     description: Warns when hours are missing for every country, or the history is too short.
   - name: pageviews_are_counted_once
-    description: Warns when the newest files cover cities and hours that other files already did.
+    description: >
+      Warns when the newest files cover cities and hours that other files already did, or hold
+      negative counts.

@@ -38,4 +38,13 @@
     from file_hours
     where overlap is not null
     group by overlap
+
+    union all
+
+    select
+        'Negative view counts were read as zero in ' || count(distinct source_file)
+        || ' of the new pageview files, such as ' || min(source_file) || '.' as message
+    from file_hours
+    where has_negative_count and arrival = (select max(newest.arrival) from file_hours as newest)
+    having count(*) > 0
 {% endcall %}

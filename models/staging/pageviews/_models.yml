@@ -15,6 +15,9 @@ models:
       - {name: city, description: "`Unknown` where the file has none."}
       - {name: view_count, description: "The sum of `view_count`, or the rows where a file lacks it."}
       - {name: row_count, description: The number of input rows.}
+      - &has_negative_count
+        name: has_negative_count
+        description: Whether a negative count, such as -1 for no value, was read as zero.
       - &load_number
         name: load_number
         description: Rises with each build that stages files, so that a scan can skip older rows.
@@ -32,6 +35,7 @@ models:
       - *hour
       - {name: fingerprint, description: "Equal for equal content, in any format or row order."}
       - {name: view_count, description: The file's views in this hour.}
+      - *has_negative_count
       - *load_number
       - {name: arrival, description: Rises with each build that finds new or returned files.}
       - name: overlap

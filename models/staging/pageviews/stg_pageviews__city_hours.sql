@@ -22,9 +22,8 @@ city_hours as (
             as hour,
         upper(trim(country_code)) as country_code,
         coalesce(nullif(trim(city), ''), 'Unknown') as city,
-        -- A bad count is negative, and here outweighs every good one.
-        sum(case when view_count < 0 then -1e30::hugeint else coalesce(view_count, 0) end)
-            as view_count,
+        sum(greatest(view_count, 0)) as view_count,
+        min(view_count) as lowest_count,
         count(*) as row_count
     from file_rows
     where
@@ -42,7 +41,7 @@ checked as (
             when city_hours.day is null
                 then 'no valid year, month and day, in its columns or its folders'
             when city_hours.hour < 0 then 'an hour that is not a whole number from 0 to 23'
-            when city_hours.view_count not between 0 and 1e15
+            when city_hours.lowest_count = {{ not_a_number() }} or city_hours.view_count > 1e15
                 then 'a view_count that is not a plain whole number, such as 1200'
         end as problem
     from city_hours
@@ -63,6 +62,7 @@ select
         )
     end as view_count,
     row_count,
+    coalesce(lowest_count < 0, false) as has_negative_count,
     {% if is_incremental() -%}
         (select coalesce(max(staged.load_number), 0) + 1 from {{ this }} as staged)
     {%- else -%}

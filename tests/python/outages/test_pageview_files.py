@@ -24,7 +24,7 @@ def test_entropy_equals_wikimedias_reference_values_in_every_format(project):
     project.write(
         "pageviews/flat.csv",
         HEADER
-        + "2025,1,1,0,user,XA,One,123\n2025,1,1,0,user,XA,Two,0\n"
+        + "2025,1,1,0,user,XA,One,1.23e+02\n2025,1,1,0,user,XA,Two,-1\n"
         + "2025,1,1,0,user,NA,One,100\n2025,01,01,05,User,na,One ,23.0\n"
         + "2025,1,1,0,user,NA,Unknown,123\n2025,1,1,0,spider,NA,One,999\n"
         + "2025,1,1,0,user,--,Unknown,5\n",
@@ -42,7 +42,9 @@ def test_entropy_equals_wikimedias_reference_values_in_every_format(project):
         "select '2025' as year, 1.0 as month, 1 as day, 1 as hour, 'XC' as country_code,"
         " 'City ' || n as city, n::double as view_count from range(4, 6) t(n)",
     )
-    project.dbt(*STAGING)
+    assert (
+        "read as zero in 1 of the new pageview files, such as flat.csv" in project.dbt(*STAGING).log
+    )
     found = project.query(
         "select country_code, view_count, entropy, row_entropy from marts.city_entropy order by 1"
     )
