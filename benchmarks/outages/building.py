@@ -8,10 +8,10 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 
 
-def build(data, state):
+def build(data, state, command=("build", "--select", "+outage_alarms")):
     dbt = Path(sys.executable).with_name("dbt")
     result = subprocess.run(
-        [dbt, "build", "--profiles-dir", "profiles", "--select", "+outage_alarms"],
+        [dbt, *command, "--profiles-dir", "profiles"],
         cwd=ROOT,
         env={**os.environ, "TIDELINE_DATA": str(data), "TIDELINE_STATE": str(state)},
         capture_output=True,

@@ -4,14 +4,13 @@ python benchmarks/outages/evaluate.py [--seeds 101 102] [--settings standard ...
 """
 
 import argparse
-import tempfile
+import shutil
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import duckdb
 import numpy as np
 import visits
-from building import build
+from building import ROOT, build
 from scoring import Score, runs, wikimedia_fires, z_scores
 
 from tideline.sample import traffic
@@ -27,6 +26,8 @@ SETTINGS = {
     "five countries": World(countries=5, cities=150, days=300, outages_per_country=5),
     "narrow upgrades": World(upgrade_reach=0.12, cities=10),
 }
+# The same folder each time, so that dbt parses the project once.
+FOLDER = ROOT / "target/outage-evaluation"
 THRESHOLDS = (3, 4, 5, 6, 8, 10, 14)
 
 
@@ -57,12 +58,11 @@ def evaluate(simulate, world, seeds):
     """Every detector's score. The z-scores get the threshold that suits these very seeds best."""
     scores = defaultdict(Score)
     for seed in seeds:
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            events = write_countries(folder / "pageviews", simulate(world, seed), world.has_hours)
-            build(folder, folder / "state")
-            with duckdb.connect(folder / "state/warehouse.duckdb", read_only=True) as warehouse:
-                detectors = {("tideline", 0): read_alarms(warehouse), **simpler_alarms(warehouse)}
+        shutil.rmtree(FOLDER, ignore_errors=True)
+        events = write_countries(FOLDER / "pageviews", simulate(world, seed), world.has_hours)
+        build(FOLDER, FOLDER / "state")
+        with duckdb.connect(FOLDER / "state/warehouse.duckdb", read_only=True) as warehouse:
+            detectors = {("tideline", 0): read_alarms(warehouse), **simpler_alarms(warehouse)}
         for detector, alarms in detectors.items():
             scores[detector].add(alarms, events)
     return {name: score for (name, _), score in sorted(scores.items(), key=lambda s: s[1].f1)}

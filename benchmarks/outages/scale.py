@@ -38,6 +38,7 @@ def write_day(folder, day, rows_per_city_hour):
 
 
 def measure(label, data, state):
+    build(data, state, ["parse"])  # a new state folder makes dbt parse the whole project again
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     log = build(data, state)
     after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - start
@@ -63,7 +64,6 @@ def main():
         write_day(alone / "pageviews", arguments.days, arguments.rows_per_city_hour)
         for day in range(arguments.days):
             write_day(history / "pageviews", day, arguments.rows_per_city_hour)
-        build(alone, alone / "parsed")  # so that no timed run pays for dbt's first parse
         run("one day alone", alone, alone / "state")
         run(f"{arguments.days} days", history, history / "state")
         shutil.copytree(alone / "pageviews", history / "pageviews", dirs_exist_ok=True)
