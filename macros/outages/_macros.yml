@@ -55,6 +55,7 @@ macros:
       - name: days
         type: &days_type list[dict[string, any]]
         description: &days The days, as `stale_partitions` gives them.
+      - {name: only_hourly, type: boolean, description: Whether to leave out rows with no hour.}
 
   - name: in_days
     description: A condition that holds on some days, written as literal ranges.

@@ -2,8 +2,12 @@
 
 with
 
-city_hours as not materialized (
+city_hours as (
     {{ counted_city_hours(days) }}
+),
+
+hourly as (
+    {{ counted_city_hours(days, only_hourly=true) }}
 ),
 
 city_days as (
@@ -17,42 +21,52 @@ city_days as (
     group by day, country_code, city
 ),
 
-country_hours as (
+-- Only a city of some size has views enough to tell its hours apart. The rest are pooled.
+large_cities as (
+    select * from city_days
+    where view_count > 0.005 * country_views
+),
+
+pooled_hours as materialized (
+    select
+        hourly.day,
+        hourly.hour,
+        hourly.country_code,
+        large_cities.city,
+        large_cities.view_count / large_cities.country_views as view_share,
+        sum(hourly.view_count)::bigint as view_count
+    from hourly
+    left join large_cities using (day, country_code, city)
+    group by all
+),
+
+country_hours as materialized (
     select
         day,
         hour,
         country_code,
-        sum(view_count) as view_count
-    from city_hours
+        sum(view_count)::bigint as view_count
+    from pooled_hours
     group by day, hour, country_code
 ),
 
--- Only a city of some size has views enough to tell its hours apart.
-large_city_hours as (
-    select
-        city_hours.day,
-        city_hours.hour,
-        city_hours.country_code,
-        city_hours.city,
-        max(city_days.country_views) as country_views,
-        sum(city_hours.view_count) / max(city_days.view_count) as part_of_day
-    from city_hours
-    inner join city_days using (day, country_code, city)
-    where city_hours.hour is not null and city_days.view_count > 0.005 * city_days.country_views
-    group by city_hours.day, city_hours.hour, city_hours.country_code, city_hours.city
-),
-
--- A dark hour may have no row, so the lit ones are added up.
-lit_parts as (
+-- A dark hour may have no row, so the country's views in the lit ones are added up.
+lit_hours as (
     select
         day,
         country_code,
-        cities.city,
-        sum(country_hours.view_count) / max(cities.country_views) as lit_part
-    from large_city_hours as cities
+        pooled_hours.city,
+        sum(
+            case
+                when
+                    pooled_hours.view_count
+                    > 0.3 * pooled_hours.view_share * country_hours.view_count
+                    then country_hours.view_count
+            end
+        ) as country_views
+    from pooled_hours
     inner join country_hours using (day, hour, country_code)
-    where cities.part_of_day > 0.3 * country_hours.view_count / cities.country_views
-    group by day, country_code, cities.city
+    group by day, country_code, pooled_hours.city
 )
 
 select
@@ -61,7 +75,7 @@ select
     city,
     city_days.view_count,
     city_days.view_count / city_days.country_views as view_share,
-    1 - lit_parts.lit_part as dark_part
+    1 - lit_hours.country_views / city_days.country_views as dark_part
 from city_days
-left join lit_parts using (day, country_code, city)
+left join lit_hours using (day, country_code, city)
 where city_days.view_count > 0

@@ -2,8 +2,12 @@
 
 with
 
-city_hours as not materialized (
+city_hours as (
     {{ counted_city_hours(days) }}
+),
+
+hourly as (
+    {{ counted_city_hours(days, only_hourly=true) }}
 ),
 
 city_days as (
@@ -35,6 +39,5 @@ select
     sum(view_count)::bigint as view_count,
     null as entropy,
     null as row_entropy
-from city_hours
-where hour is not null
+from hourly
 group by day, hour, country_code
