@@ -27,6 +27,9 @@ macros:
     arguments:
       - {name: ignoring, type: "list[string]", description: Paths whose values do not count.}
 
+  - name: kept_record_hash
+    description: As `served_record_hash`, for the records of any kept day.
+
   - name: served_record_hash
     description: >
       The hash under the present `ignored_fields`. It is stored, unless that var has changed since

@@ -23,6 +23,38 @@ models:
     columns:
       - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
       - {name: recency, description: "The copy's rank by revision, which is always 1."}
+      - {name: snapshot, description: As in `stg_page_summaries__pages`.}
+      - {name: wiki_db, description: As in `stg_page_summaries__pages`.}
+      - {name: page_id, description: As in `stg_page_summaries__pages`.}
+      - {name: page_namespace, description: As in `stg_page_summaries__pages`.}
+      - {name: page_title, description: As in `stg_page_summaries__pages`.}
+      - {name: revision_id, description: As in `stg_page_summaries__pages`.}
+      - {name: revision_timestamp, description: As in `stg_page_summaries__pages`.}
+      - {name: html_length, description: As in `stg_page_summaries__pages`.}
+      - {name: wikitext_length, description: As in `stg_page_summaries__pages`.}
+      - {name: automatic_ref_names_count, description: As in `stg_page_summaries__pages`.}
+      - {name: automatic_ref_name_usages_count, description: As in `stg_page_summaries__pages`.}
+      - {name: identical_ref_count, description: As in `stg_page_summaries__pages`.}
+      - {name: list_defined_ref_count, description: As in `stg_page_summaries__pages`.}
+      - {name: nested_ref_count, description: As in `stg_page_summaries__pages`.}
+      - {name: ref_by_top_ref_transclusion_count, description: As in `stg_page_summaries__pages`.}
+      - {name: ref_by_transclusion_count, description: As in `stg_page_summaries__pages`.}
+      - {name: ref_count, description: As in `stg_page_summaries__pages`.}
+      - {name: reflist_count, description: As in `stg_page_summaries__pages`.}
+      - {name: refs_with_solely_transclusion_count, description: As in `stg_page_summaries__pages`.}
+      - {name: refs_with_transclusions_count, description: As in `stg_page_summaries__pages`.}
+      - {name: ref_with_name_count, description: As in `stg_page_summaries__pages`.}
+      - {name: similar_ref_count, description: As in `stg_page_summaries__pages`.}
+      - {name: subref_count, description: As in `stg_page_summaries__pages`.}
+      - {name: transclusion_count, description: As in `stg_page_summaries__pages`.}
+      - {name: unique_name_count, description: As in `stg_page_summaries__pages`.}
+      - {name: potential_ref_transclusions, description: As in `stg_page_summaries__pages`.}
+      - {name: potential_transclusions_with_top_level_refs, description: As in `stg_page_summaries__pages`.}
+      - {name: ref_error_counts_by_type, description: As in `stg_page_summaries__pages`.}
+      - {name: transclusions_inside_refs, description: As in `stg_page_summaries__pages`.}
+      - {name: ref_reuse_counts, description: As in `stg_page_summaries__pages`.}
+      - {name: source_file, description: As in `stg_page_summaries__pages`.}
+      - {name: unknown_fields, description: As in `stg_page_summaries__pages`.}
 
   - name: int_references__wiki_sums
     description: One row per snapshot and wiki, with sums that can be added up over wikis.

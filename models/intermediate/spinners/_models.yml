@@ -26,13 +26,27 @@ models:
 
   - name: int_spinners__build_days
     description: >
-      One row per build day of the chosen channel and system, in or out of the window. Beside the
-      columns below it has those of `tab_spinner_severity`.
+      One row per build day of the chosen channel and system, in or out of the window.
     columns:
       - name: lowest_client_id
         description: With the highest, tells whether several days hold only one client.
       - {name: highest_client_id, description: See `lowest_client_id`.}
       - {name: is_from_the_future, description: Whether every ping is dated before its own build.}
+      - {name: build_day, description: As in `tab_spinner_severity`.}
+      - {name: client_count, description: As in `tab_spinner_severity`.}
+      - {name: affected_count, description: As in `tab_spinner_severity`.}
+      - {name: v_0ms_to_49ms, description: As in `tab_spinner_severity`.}
+      - {name: v_50ms_to_99ms, description: As in `tab_spinner_severity`.}
+      - {name: v_100ms_to_199ms, description: As in `tab_spinner_severity`.}
+      - {name: v_200ms_to_399ms, description: As in `tab_spinner_severity`.}
+      - {name: v_400ms_to_799ms, description: As in `tab_spinner_severity`.}
+      - {name: v_800ms_to_999ms, description: As in `tab_spinner_severity`.}
+      - {name: v_1000ms_to_2296ms, description: As in `tab_spinner_severity`.}
+      - {name: v_2297ms_to_5276ms, description: As in `tab_spinner_severity`.}
+      - {name: v_5277ms_to_12123ms, description: As in `tab_spinner_severity`.}
+      - {name: v_12124ms_to_27855ms, description: As in `tab_spinner_severity`.}
+      - {name: v_27856ms_to_63999ms, description: As in `tab_spinner_severity`.}
+      - {name: v_64000ms_or_higher, description: As in `tab_spinner_severity`.}
 
   - name: int_spinners__window
     description: >

@@ -1,7 +1,4 @@
 models:
-  - name: stg_pageviews__files
-    description: One row per pageview file ever seen. See the macro `track_files`.
-
   - name: stg_pageviews__city_hours
     description: >
       One row per file, hour and city, from the rows of users in a known country. A file is read

@@ -1,7 +1,4 @@
 models:
-  - name: stg_telemetry__files
-    description: One row per file that the source has ever had. `track_files` describes the columns.
-
   - name: stg_telemetry__pings
     description: One row per ping of a staged file, of every channel and system.
     columns:

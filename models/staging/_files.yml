@@ -1,8 +1,7 @@
 models:
   - name: stg_ip_feed__files
-    description: >
-      One row per file that the feed has ever had.
-    columns:
+    description: &description One row per file that the source has ever had.
+    columns: &columns
       - name: source_file
         description: >
           The file's path below the source's folder, without `.gz`: its identity.
@@ -32,3 +31,7 @@ models:
         description: Whether `withdraw` was run on this content.
       - name: version
         description: What is to be staged from it; null leaves what is staged as it is.
+
+  - {name: stg_pageviews__files, description: *description, columns: *columns}
+  - {name: stg_page_summaries__files, description: *description, columns: *columns}
+  - {name: stg_telemetry__files, description: *description, columns: *columns}
