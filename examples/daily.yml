@@ -36,8 +36,10 @@ jobs:
       - name: Install
         run: make install
 
+      # Only in a private repository, since a pull request from a fork can read the cache.
       - name: Restore the state
-        if: ${{ !vars.TIDELINE_STATE }}
+        id: restore
+        if: ${{ !vars.TIDELINE_STATE && github.event.repository.private }}
         uses: actions/cache/restore@v5
         with:
           path: state
@@ -64,7 +66,7 @@ jobs:
           .venv/bin/dbt build --selector ip_feed
 
       - name: Save the state
-        if: ${{ !cancelled() && steps.build.outcome != 'skipped' && !vars.TIDELINE_STATE }}
+        if: ${{ !cancelled() && steps.restore.outcome != 'skipped' && steps.build.outcome != 'skipped' }}
         uses: actions/cache/save@v5
         with:
           path: state
