@@ -76,7 +76,10 @@ def over_time(
         "tooltipTimeFormat": DAY,
         "rich_tooltip": True,
         "show_legend": bool(by or marks) or len(metrics) > 1,
-        "legendType": "scroll",
+        "legendOrientation": "right" if len(metrics) > 6 else "top",
+        # Numbers in names sort as numbers, which stacks bands in their order.
+        "sort_series_type": "name",
+        "sort_series_ascending": True,
     }
     if not marks:
         return params

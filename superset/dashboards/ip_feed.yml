@@ -79,7 +79,7 @@ rows:
         dataset: ip_records
         ranking: {by: location_country, metrics: {Addresses: count(*)}}
 
-  - height: 36
+  - height: 30
     charts:
       - title: Deliveries to the serving database
         dataset: ip_deliveries

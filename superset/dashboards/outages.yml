@@ -3,7 +3,10 @@ title: Internet outages
 colors:
   Views: "#1d3557"
   Entropy: "#1d3557"
-  Expected: "#8ecae6"
+  Expected: &expected "#219ebc"
+  Expected__yhat: *expected
+  Expected__yhat_lower: *expected
+  Expected__yhat_upper: *expected
   Alarm: "#e63946"
 
 datasets:
@@ -29,12 +32,12 @@ rows:
         over_time:
           day: day
           metrics:
-            Views: sum(case when status != 'no data' then view_count end)
-            Expected__yhat: sum(expected_views)
-            Expected__yhat_lower: sum(expected_views_low)
-            Expected__yhat_upper: sum(expected_views_high)
+            Views: sum(view_count) filter (where status != 'no data')
+            Expected__yhat: sum(expected_views) filter (where status != 'short history')
+            Expected__yhat_lower: sum(expected_views_low) filter (where status != 'short history')
+            Expected__yhat_upper: sum(expected_views_high) filter (where status != 'short history')
           marks:
-            Alarm: sum(case when status = 'outage' then view_count end)
+            Alarm: sum(view_count) filter (where status = 'outage')
 
   - height: 40
     charts:
@@ -46,13 +49,13 @@ rows:
           from_zero: false
           metrics:
             Entropy: avg(entropy)
-            Expected__yhat: avg(usual_entropy)
-            Expected__yhat_lower: avg(usual_entropy_low)
-            Expected__yhat_upper: avg(usual_entropy_high)
+            Expected__yhat: avg(usual_entropy) filter (where status != 'short history')
+            Expected__yhat_lower: avg(usual_entropy_low) filter (where status != 'short history')
+            Expected__yhat_upper: avg(usual_entropy_high) filter (where status != 'short history')
           marks:
-            Alarm: avg(case when status = 'outage' then entropy end)
+            Alarm: avg(entropy) filter (where status = 'outage')
 
-  - height: 40
+  - height: 36
     charts:
       - title: Outages in all countries
         dataset: outage_alarms

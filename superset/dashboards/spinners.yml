@@ -7,12 +7,12 @@ colors:
   200-399 ms: "#539ecd"
   400-799 ms: "#2b7bba"
   800-999 ms: "#0b559f"
-  1-2.3 s: "#fee391"
-  2.3-5.3 s: "#fec44f"
-  5.3-12 s: "#fe9929"
-  12-28 s: "#ec7014"
-  28-64 s: "#b84203"
-  64 s or more: "#662506"
+  1000-2296 ms: "#fee391"
+  2297-5276 ms: "#fec44f"
+  5277-12123 ms: "#fe9929"
+  12124-27855 ms: "#ec7014"
+  27856-63999 ms: "#b84203"
+  64000+ ms: "#662506"
   Regression: "#e63946"
   Over one second: "#ec7014"
   Earlier builds: "#adb5bd"
@@ -54,12 +54,12 @@ rows:
             200-399 ms: sum(v_200ms_to_399ms) / sum(client_count)
             400-799 ms: sum(v_400ms_to_799ms) / sum(client_count)
             800-999 ms: sum(v_800ms_to_999ms) / sum(client_count)
-            1-2.3 s: sum(v_1000ms_to_2296ms) / sum(client_count)
-            2.3-5.3 s: sum(v_2297ms_to_5276ms) / sum(client_count)
-            5.3-12 s: sum(v_5277ms_to_12123ms) / sum(client_count)
-            12-28 s: sum(v_12124ms_to_27855ms) / sum(client_count)
-            28-64 s: sum(v_27856ms_to_63999ms) / sum(client_count)
-            64 s or more: sum(v_64000ms_or_higher) / sum(client_count)
+            1000-2296 ms: sum(v_1000ms_to_2296ms) / sum(client_count)
+            2297-5276 ms: sum(v_2297ms_to_5276ms) / sum(client_count)
+            5277-12123 ms: sum(v_5277ms_to_12123ms) / sum(client_count)
+            12124-27855 ms: sum(v_12124ms_to_27855ms) / sum(client_count)
+            27856-63999 ms: sum(v_27856ms_to_63999ms) / sum(client_count)
+            64000+ ms: sum(v_64000ms_or_higher) / sum(client_count)
           marks:
             Regression: max(case when has_regression then affected_count / client_count end)
 
@@ -77,7 +77,7 @@ rows:
         dataset: tab_spinner_severity
         over_time: {day: build_day, bars: true, metrics: {Clients: sum(client_count)}}
 
-  - height: 28
+  - height: 44
     charts:
       - title: Regressions
         dataset: tab_spinner_flagged_days
