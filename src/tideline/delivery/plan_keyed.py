@@ -54,7 +54,7 @@ class KeyedPlanner(Planner):
                 f"select {self._first}::varchar from differences using sample 1"
             )
         changes = self._render(found, held_count, start_key)
-        self._duck.execute("drop table differences")
+        self._duck.execute("drop table differences; drop table if exists unsorted")
         return Plan(
             self.layout, changes, held_count, wanted_count, lost if groups else {}, unwanted_count
         )
@@ -123,6 +123,10 @@ class KeyedPlanner(Planner):
                 union all
                 select change, {self._first}, {self._literal(self._names)}, {self._key} from {rows}
             """
+        if held_count:
+            # Two steps, because a large join and a large sort together can exhaust the memory.
+            self._duck.execute(f"create or replace temp table unsorted as {query}")
+            query = "from unsorted"
         order = ["change"] if self.layout.can_clash else []
         if start_key is not None:
             # Go on where the last run ran out of time, and wrap around.
