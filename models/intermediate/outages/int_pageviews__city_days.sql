@@ -1,4 +1,6 @@
 {% set days = stale_partitions('day', 'int_pageviews__day_versions') %}
+{# Two aggregates of a large first load do not fit in memory at once, so this one waits. #}
+{% do ref('int_pageviews__country_views') %}
 
 with
 
