@@ -34,7 +34,7 @@ class Truth:
             self._digits = f"left(md5(concat_ws('|', {texts})), 8)"
             self._sums = rows.aggregate(
                 f"count(*), sum(('0x' || {self._digits})::bigint)"
-            ).fetchone()
+            ).fetchall()[0]
 
     def check(self, database):
         rows = "ip_records"
@@ -43,7 +43,8 @@ class Truth:
                 for name, member in MEMBERS.items():
                     cursor.execute(
                         f"create temporary table {name} (primary key ({name}_id)) select {name}_id,"
-                        f" concat('[', group_concat({member} order by position), ']') as {name}"
+                        f" concat('[', group_concat({member} order by position), ']')"
+                        f" collate utf8mb4_nopad_bin as {name}"
                         f" from ip_{name} group by {name}_id"
                     )
                     rows += f" left join {name} using ({name}_id)"

@@ -26,10 +26,10 @@ def load(server, table, scratch, files, kind=""):
         )
         rows.write_csv(str(tsv), header=False, sep="\t", na_rep="\\N", quotechar="")
         columns = {n: TYPES[str(t)] for n, t in zip(rows.columns, rows.types, strict=True)}
-    columns["ip"] = "varbinary(43) primary key"
+    columns["ip"] = "varchar(43) charset ascii collate ascii_bin primary key"
     definitions = ", ".join(f"{name} {kind}" for name, kind in columns.items())
     server.execute(
-        f"create {kind} table {table} ({definitions}) charset utf8mb4 collate utf8mb4_bin"
+        f"create {kind} table {table} ({definitions}) charset utf8mb4 collate utf8mb4_nopad_bin"
     )
     # The copy is scratch, so it stays out of the binary log.
     server.execute("set sql_log_bin = 0")
