@@ -1,4 +1,4 @@
--- The counts come from the diff and the sizes from the dumps, so they agree only if the diff is right.
+-- Changes are counted in the diff and sizes in the dumps, so they agree only if the diff is right.
 
 select today.snapshot_date
 from {{ ref('ip_snapshots') }} as today

@@ -20,9 +20,9 @@ where counted.record_count != coalesce(newest.record_count, 0)
 
     select 'set ' || used.set_id || ' of {{ column }} is missing or ambiguous' as problem
     from (select distinct {{ column }}_id as set_id from {{ ref('ip_records') }}) as used
-    left join {{ ref('ip_' ~ column) }} as sets
-        on used.set_id = sets.{{ column }}_id and sets.position = 1
+    left join {{ ref('ip_' ~ column) }} as listed
+        on used.set_id = listed.{{ column }}_id and listed.position = 1
     where used.set_id is not null
     group by used.set_id
-    having count(sets.position) != 1
+    having count(listed.position) != 1
 {% endfor %}

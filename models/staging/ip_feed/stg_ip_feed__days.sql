@@ -32,20 +32,22 @@ present_parts as (
 staged_parts as (
     select
         snapshot_date,
-        unnest(parts).source_file as source_file,
-        unnest(parts).checksum as checksum
+        unnest(parts) as part
     from staged
 ),
 
 -- Deleting a file does not take it out of its day. Replacing or withdrawing it does.
 deleted_parts as (
-    select staged_parts.*
+    select
+        staged_parts.snapshot_date,
+        staged_parts.part.source_file,
+        staged_parts.part.checksum
     from staged_parts
-    inner join files on staged_parts.source_file = files.source_file
+    inner join files on staged_parts.part.source_file = files.source_file
     anti join present_parts
         on
             staged_parts.snapshot_date = present_parts.snapshot_date
-            and staged_parts.checksum = present_parts.checksum
+            and staged_parts.part.checksum = present_parts.checksum
     where not files.is_present and not files.is_withdrawn
 ),
 
