@@ -141,10 +141,10 @@ def main():
         days = [feed.write_day(scratch / "days", day, gzipped=False) for day in (0, 1)]
         truth = cache(lambda: Truth(days[1]))
         print(HEADER)
-        if steps & set(STEPS[:7]):
-            time_tideline(steps, server, scratch, feed, days, truth)
         for name in sorted(steps & {"staging-table", "pt-table-sync"}, reverse=True):
             time_peer(name, server, scratch, days, truth)
+        if steps & set(STEPS[:7]):
+            time_tideline(steps, server, scratch, feed, days, truth)
         if "diff" in steps:
             time_diff(scratch, days)
         if "sqlite" in steps:
