@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from support.project import ROOT
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
@@ -48,7 +48,8 @@ def browser():
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=next(found), args=QUIET)
         context = chromium.new_context(viewport={"width": 1400, "height": 1500})
-        context.set_default_timeout(180_000)
+        context.set_default_timeout(90_000)
+        expect.set_options(timeout=90_000)
         yield context
 
 

@@ -14,7 +14,8 @@ def test_the_docs_are_made_and_served_offline_while_the_warehouse_is_locked(serv
         page.goto(f"{url}/#!/exposure/exposure.tideline.serving_database")
         expect(page.get_by_text("where services look addresses up")).to_be_visible()
 
-        page.goto(f"{url}/#!/overview?g_v=1")
-        expect(page.locator("canvas").first).to_be_visible()
+        page.goto(f"{url}/#!/overview")
+        page.locator("[ng-click='onLauncherClick()']").click()
+        expect(page.locator("canvas").last).to_be_visible()
         page.wait_for_timeout(3000)
         page.screenshot(path=ROOT / "target/screenshots/lineage.png")

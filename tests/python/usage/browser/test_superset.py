@@ -12,8 +12,6 @@ from support.project import ROOT
 
 from tideline.sample.ip_feed import Feed
 
-expect.set_options(timeout=180_000)
-
 
 class Superset:
     def __init__(self, url, browser):
@@ -74,7 +72,8 @@ def by_day(rows, day, metric):
 @pytest.fixture(scope="module")
 def superset(built, serve, browser):
     with serve("superset", built.state) as url, browser.new_page() as page:
-        page.goto(f"{url}/login/")
+        # An answer that is still on its way could replace the signed-in cookie.
+        page.goto(f"{url}/login/", wait_until="networkidle")
         page.fill("#username", "admin")
         page.fill("#password", (built.state / "superset/admin_password").read_text())
         page.keyboard.press("Enter")
