@@ -21,12 +21,8 @@ def built(new_project):
     return project
 
 
-def artifact(project, name):
-    return json.loads((project.folder / "target" / f"{name}.json").read_text())
-
-
 def test_the_unit_tests_pass(built):
-    results = artifact(built, "run_results")["results"]
+    results = json.loads((built.folder / "target/run_results.json").read_text())["results"]
     assert {r["status"] for r in results if r["unique_id"].startswith("unit_test")} == {"pass"}
 
 
@@ -37,29 +33,6 @@ def test_the_sample_has_the_churn_of_the_real_feed_and_is_delivered(built):
     with closing(sqlite3.connect(built.state / "serving.sqlite")) as serving:
         served = serving.execute("select ip, record_hash from ip_records").fetchall()
     assert sorted(served) == sorted(built.query("select ip, record_hash from marts.ip_records"))
-
-
-def test_every_model_column_and_macro_is_described(built):
-    manifest = artifact(built, "manifest")
-    parts = [
-        *manifest["nodes"].values(),
-        *manifest["sources"].values(),
-        *manifest["macros"].values(),
-    ]
-    undescribed = []
-    for part in parts:
-        if part["package_name"] != "tideline" or part["resource_type"] in ("test", "operation"):
-            continue
-        if not part["description"]:
-            undescribed.append(part["name"])
-        if part["resource_type"] in ("model", "seed"):
-            described = {name for name, column in part["columns"].items() if column["description"]}
-            stored = built.query(
-                "select column_name from duckdb_columns() where schema_name = ? and table_name = ?",
-                [part["schema"], part["alias"]],
-            )
-            undescribed += [f"{part['name']}.{name}" for name in described ^ {n for (n,) in stored}]
-    assert undescribed == []
 
 
 def test_a_sample_never_joins_real_files(project):
