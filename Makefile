@@ -34,6 +34,18 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	TIDELINE_STATE=target/lint $(BIN)/sqlfluff lint $(wildcard models tests analyses)
 
+.PHONY: install-spark test-spark bench-spark
+
+install-spark: .venv/.spark  ## Add Spark to .venv, for dbt build --target spark
+	scripts/install-java
+
+test-spark: .venv/.dev install-spark  ## Compare Spark with DuckDB, on a local cluster
+	scripts/install-mariadb
+	$(BIN)/pytest tests/python/spark
+
+bench-spark: install-spark  ## Time each source on a local cluster, at two sizes
+	PYTHONPATH=benchmarks/outages $(BIN)/python benchmarks/on_spark.py $(ARGS)
+
 .PHONY: install superset superset-bundle docs test-superset
 
 install: .venv/.main  ## Set up .venv, and no more
@@ -77,6 +89,7 @@ lock: $(UV)  ## Resolve the locked environments again after a change of dependen
 	$(COMPILE) pyproject.toml --group dev -o requirements/dev.lock
 	$(COMPILE) --group browser --constraint requirements/dev.lock -o requirements/browser.lock
 	$(COMPILE) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
+	$(COMPILE) pyproject.toml --extra spark --constraint requirements/dev.lock -o requirements/spark.lock
 	$(COMPILE) requirements/serving.in -o requirements/serving.lock
 
 $(UV):
@@ -90,6 +103,10 @@ $(UV):
 
 .venv/.dev: requirements/dev.lock .venv/.main
 	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/dev.lock
+	touch $@
+
+.venv/.spark: requirements/spark.lock .venv/.main
+	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/spark.lock
 	touch $@
 
 serving/.venv/.ready: requirements/serving.lock | $(UV)

@@ -5,11 +5,6 @@ macros:
       - {name: custom_schema_name, type: "optional[string]", description: The configured schema.}
       - {name: node, type: any, description: The node being named.}
 
-  - name: text_literal
-    description: Quotes any value as SQL text.
-    arguments:
-      - {name: value, type: any, description: The value to quote.}
-
   - name: query_rows
     description: Runs a small query and gives its rows as dicts, with lists and structs intact.
     arguments:

@@ -23,20 +23,14 @@ macros:
 
   - name: delimited_layouts
     description: >
-      Reads the head of each file, all in one query, and groups the files by layout. A group's
-      `source_files` and `read_paths` are SQL lists in the same order.
+      Reads the head of each file, all in one query, and groups the files by layout. A group has its
+      `layout` and its `files`.
     arguments: [*files, *required]
-
-  - name: file_rows
-    description: Turns rows of a files model back into a relation named `files`.
-    arguments: [*files]
 
   - name: without_quotes
     description: The text of a cell that is wholly quoted; any other cell as it stands.
     arguments:
       - {name: cell, type: string, description: A SQL expression.}
 
-  - name: text_list
-    description: Quotes texts as a SQL list.
-    arguments:
-      - {name: values, type: "list[string]", description: The texts.}
+  - name: default__delimited_cells
+    description: The cells of files with one layout, on DuckDB.

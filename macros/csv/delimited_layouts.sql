@@ -3,17 +3,14 @@
     {%- set query -%}
         select
             find_delimited_layout(path, ['{{ required | join("', '") }}']) as layout,
-            case when path ilike '%.gz' then 'gzip' else 'none' end as compression,
+            path ilike '%.gz' as is_gzipped,
             min(folder || '/' || file_name) as first_file,
-            {% for column in ['source_file', 'read_path'] -%}
-            '[''' || string_agg(replace({{ column }}, '''', ''''''), ''', ''' order by source_file)
-                || ''']' as {{ column }}s{{ ',' if not loop.last }}
-            {% endfor %}
-        from {{ tideline.file_rows(files) }}
+            list(files order by source_file) as files
+        from {{ tideline.default__file_rows(files) }}
         group by all
         order by first_file
     {%- endset -%}
-    {%- set groups = tideline.query_rows(query) -%}
+    {%- set groups = tideline.local_rows(query) -%}
     {%- for group in groups if group.layout.problem -%}
         {%- do exceptions.raise_compiler_error(
             group.first_file ~ " " ~ group.layout.problem ~ ". Nothing was loaded."
@@ -22,17 +19,3 @@
     {%- endfor -%}
     {{ return(groups) }}
 {% endmacro %}
-
-
-{% macro file_rows(files) -%}
-    {#- One JSON literal parses faster than thousands of rows of values. -#}
-    (
-        select unnest(
-            from_json(
-                {{ tideline.text_literal(tojson(files)) }},
-                '[{"source_file": "text", "folder": "text", "file_name": "text", "path": "text", "read_path": "text"}]'
-            ),
-            recursive := true
-        )
-    ) as files
-{%- endmacro %}

@@ -1,7 +1,6 @@
 {% macro read_delimited(files, columns, required, defaults={}) -%}
     {%- for group in tideline.delimited_layouts(files, required) %}
     {%- set layout = group.layout -%}
-    {%- set is_tabbed = layout.separator == '\t' -%}
     {%- set cells = {} -%}
     {%- for name in columns if name in layout.header -%}
         {%- if layout.header.count(name) > 1 -%}
@@ -14,54 +13,61 @@
     {%- endfor %}
     select * from (
         select
-            {{ group.source_files }}[file_index::bigint + 1] as source_file
+            source_file
             {%- for name in columns %},
             {% if name not in cells -%}
-                {{ tideline.text_literal(defaults[name]) if name in defaults else 'null' }}::text
-            {%- elif is_tabbed -%}
+                {{ tideline.text_literal(defaults[name]) if name in defaults else 'null' }}::string
+            {%- elif layout.separator == '\t' -%}
                 {{ tideline.without_quotes(cells[name]) }}
             {%- else -%}
                 {{ cells[name] }}
-            {%- endif %} as "{{ name }}"
+            {%- endif %} as {{ adapter.quote(name) }}
             {%- endfor %}
-        from read_csv(
-            {{ group.read_paths }},
-            columns = {
-                {%- for _ in layout.header %}'cell_{{ loop.index0 }}': 'text', {% endfor -%}
-            },
-            auto_detect = false,
-            hive_partitioning = false,
-            compression = '{{ group.compression }}',
-            header = true,
-            skip = {{ layout.title_lines }},
-            delim = '{{ layout.separator }}',
-            {#- Hive writes tabs and never quotes, so there a quote may be part of the text. #}
-            quote = '{{ "" if is_tabbed else '"' }}',
-            escape = '{{ "" if is_tabbed else '"' }}',
-            nullstr = ['', '\N'],
-            {% if layout.line_end -%}
-            new_line = '{{ layout.line_end | replace("\r", "\\r") | replace("\n", "\\n") }}'
-            {%- else -%}
-            strict_mode = false
-            {%- endif %}
-        )
+        from ({{ adapter.dispatch('delimited_cells', 'tideline')(group.files, layout) }})
     ) as cells
     where
-        coalesce("{{ cells | join('", "') }}") is not null
+        coalesce(cells.{{ cells | join(', cells.') }}) is not null
         -- Files that were joined end to end repeat their header.
-        and "{{ required[0] }}" is distinct from {{ tideline.text_literal(required[0]) }}
+        and cells.{{ required[0] }} is distinct from {{ tideline.text_literal(required[0]) }}
     union all
     {%- endfor %}
-    select null::text as source_file {%- for name in columns %}, null::text as "{{ name }}"{% endfor %}
+    select null::string as source_file {%- for name in columns %}, null::string as {{ adapter.quote(name) }}{% endfor %}
     where false
+{%- endmacro %}
+
+
+{% macro default__delimited_cells(files, layout) -%}
+    {#- Hive writes tabs and never quotes, so there a quote may be part of the text. -#}
+    {%- set quote = '' if layout.separator == '\t' else '"' -%}
+    select {{ tideline.file_list(files, 'source_file') }}[file_index::bigint + 1] as source_file, *
+    from read_csv(
+        {{ tideline.file_list(files, 'read_path') }},
+        columns = {
+            {%- for _ in layout.header %}'cell_{{ loop.index0 }}': 'text', {% endfor -%}
+        },
+        auto_detect = false,
+        hive_partitioning = false,
+        compression = '{{ "gzip" if files[0].path.lower().endswith(".gz") else "none" }}',
+        header = true,
+        skip = {{ layout.head | length - 1 }},
+        delim = '{{ layout.separator }}',
+        quote = '{{ quote }}',
+        escape = '{{ quote }}',
+        nullstr = ['', '\N'],
+        {% if layout.line_end -%}
+        new_line = '{{ layout.line_end | replace("\r", "\\r") | replace("\n", "\\n") }}'
+        {%- else -%}
+        strict_mode = false
+        {%- endif %}
+    )
 {%- endmacro %}
 
 
 {% macro without_quotes(cell) -%}
     case
-        when not starts_with({{ cell }}, '"') then {{ cell }}
-        when regexp_full_match({{ cell }}, '"([^"]|"")*"')
-            then nullif(replace({{ cell }}[2:-2], '""', '"'), '')
+        when {{ cell }} not like '"%' then {{ cell }}
+        when {{ tideline.matches_whole(cell, '"([^"]|"")*"') }}
+            then nullif(replace(substr({{ cell }}, 2, length({{ cell }}) - 2), '""', '"'), '')
         else {{ cell }}
     end
 {%- endmacro %}

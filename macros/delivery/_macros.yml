@@ -39,3 +39,8 @@ macros:
 
   - name: deliver_ip_records
     description: Hook of `serve_ip_records`. Delivers the newest snapshot with a table for each list.
+
+  - name: delivery_log
+    description: The delivery log's rows. On Spark, a copy that each call renews.
+    arguments:
+      - {name: log, type: relation, description: The log's source.}

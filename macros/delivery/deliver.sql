@@ -25,13 +25,18 @@
     {%- elif reason -%}
         {%- do log(table ~ " was not delivered: " ~ reason ~ ".", info=true) -%}
     {%- else -%}
+        {%- for child in children -%}
+            {%- do child.update(relation=tideline.local_relation(child.relation)) -%}
+        {%- endfor -%}
         {%- do adapter.store_relation('database', this, [], '', '', {
             'macro': 'deliver',
+            'adapter': adapter.type(),
+            'relation': tideline.local_relation(this),
             'table': table,
             'key': key,
             'compare': compare,
             'sets': children,
-            'as_of': as_of,
+            'as_of': as_of and tideline.local_relation('(select (' ~ as_of ~ ') as as_of)'),
             'groups': groups,
         }) -%}
     {%- endif -%}

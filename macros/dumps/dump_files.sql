@@ -1,6 +1,7 @@
 {% macro dump_files(folder) %}
     {{- tideline.track_files(
-        "(select unnest(list_source_files(" ~ tideline.text_literal(folder) ~ "), recursive := true))",
-        extensions=['json', 'ndjson', 'jsonl']
+        tideline.folder_listing(folder),
+        extensions=['json', 'ndjson', 'jsonl'],
+        longest_line=tideline.longest_line()
     ) -}}
 {% endmacro %}

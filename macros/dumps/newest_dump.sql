@@ -30,7 +30,7 @@ lines as (
     {%- elif part.is_present %}
     union all
     select '{{ part.snapshot_date }}', {{ tideline.text_literal(part.name) }}, line
-    from {{ tideline.read_lines(part.read_path) }}
+    from {{ tideline.read_lines(part) }}
     where not regexp_full_match(line, '\s*')
     {%- endif %}
     {%- endfor %}

@@ -11,6 +11,7 @@ macros:
       - name: extensions
         type: list[string]
         description: The formats to read, plain or gzipped. Other files are passed over.
+      - {name: longest_line, type: integer, description: In bytes; 0 for no limit.}
 
   - name: files_to_stage
     description: >
@@ -41,3 +42,42 @@ macros:
 
   - name: check_files
     description: Hook of `track_files`. Fails on a file that did not arrive whole.
+
+  - name: file_rows
+    description: Turns rows of a files model back into a relation named `files`.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+
+  - name: file_list
+    description: One attribute of each file, as a SQL list.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+      - {name: attribute, type: string, description: A column of the files model.}
+
+  - name: source_listing
+    description: >
+      A source's files and, on Spark, the partitions of its table in `source_tables`, as a relation
+      in DuckDB's SQL.
+    arguments:
+      - {name: folder, type: string, description: The source's folder.}
+      - {name: listing, type: relation, description: The source's files.}
+
+  - name: folder_listing
+    description: The files in a source's folder, as a relation in DuckDB's SQL.
+    arguments:
+      - {name: folder, type: string, description: The source's folder.}
+
+  - name: tracked_files
+    description: The query of `track_files`, which DuckDB always answers.
+    arguments:
+      - {name: listing, type: relation, description: The source's files.}
+      - {name: extensions, type: "list[string]", description: As for `track_files`.}
+      - {name: longest_line, type: integer, description: In bytes; 0 for no limit.}
+
+  - name: default__file_rows
+    description: "`file_rows` on DuckDB."
+
+  - name: default__source_listing
+    description: "`source_listing` on DuckDB."

@@ -1,4 +1,4 @@
-{% macro track_files(listing, extensions) %}
+{% macro track_files(listing, extensions, longest_line=0) %}
 {%- do config(
     materialized='incremental',
     incremental_strategy='delete+insert',
@@ -7,7 +7,13 @@
     pre_hook="{{ tideline.require_data_folder() }}",
     post_hook="{{ tideline.check_files() }}"
 ) -%}
+{{ tideline.local_query(tideline.tracked_files(
+    tideline.source_listing(listing.identifier if listing is not string, listing), extensions, longest_line
+)) }}
+{% endmacro %}
 
+
+{% macro tracked_files(listing, extensions, longest_line) %}
 with
 
 listed as materialized (
@@ -16,17 +22,17 @@ listed as materialized (
 
 known as (
     {% if is_incremental() -%}
-    select * from {{ this }}
+    select * from {{ tideline.local_relation(this) }}
     {%- else -%}
     select
-        null::text as source_file,
-        null::text as folder,
-        null::text as file_name,
-        null::text as file_format,
+        null::string as source_file,
+        null::string as folder,
+        null::string as file_name,
+        null::string as file_format,
         null::bigint as byte_count,
         null::timestamp as modified_at,
-        null::text as signature,
-        null::text as checksum,
+        null::string as signature,
+        null::string as checksum,
         null::boolean as is_withdrawn
     where false
     {%- endif %}
@@ -36,7 +42,7 @@ named as (
     select
         *,
         regexp_replace(file_name, '(?i)\.gz$', '') as source_file,
-        lower(regexp_extract(source_file, '\.(\w+)$', 1)) as file_format
+        if(file_name like '%/', 'table', lower(regexp_extract(source_file, '\.(\w+)$', 1))) as file_format
     from listed
     -- A browser holds the final name with an empty file while it downloads.
     where byte_count > 0 or file_name || '.part' not in (select file_name from listed)
@@ -48,7 +54,8 @@ inspected as materialized (
         case
             when named.signature = known.signature
                 then { 'checksum': known.checksum, 'problem': null }
-            when file_format_is_read then inspect_file(named.path)
+            when named.file_format = 'table' then { 'checksum': named.signature, 'problem': null }
+            when file_format_is_read then inspect_file(named.path, {{ longest_line }})
             else {
                 'checksum': null,
                 'problem': 'is packed in a way that tideline does not read (only gzip is)'
@@ -57,7 +64,7 @@ inspected as materialized (
     from (
         select
             *,
-            file_format in ('{{ extensions | join("', '") }}') as file_format_is_read
+            file_format in ('{{ extensions | join("', '") }}') or file_name like '%/' as file_format_is_read
         from named
     ) as named
     left join known on named.file_name = known.file_name
@@ -115,12 +122,13 @@ from files
 
 
 {% macro require_data_folder() %}
-    {% set problems %}
-        select
-            'TIDELINE_DATA names the folder ' || nullif(missing_data_folder(), '')
-            || ', which does not exist. Set it to the folder that holds your dumps.' as problem
-    {% endset %}
-    {{ tideline.stop_on_problems(problems) }}
+    {%- if not execute %}{{ return('') }}{% endif -%}
+    {%- for row in tideline.local_rows('select missing_data_folder() as folder') if row.folder -%}
+        {%- do exceptions.raise_compiler_error(
+            "TIDELINE_DATA names the folder " ~ row.folder ~ ", which does not exist."
+            ~ " Set it to the folder that holds your dumps."
+        ) -%}
+    {%- endfor -%}
 {% endmacro %}
 
 
@@ -129,7 +137,7 @@ from files
         select
             folder || '/' || file_name || ' ' || problem || '. Nothing was loaded.'
             || ' Replace the file or remove it, then run dbt build.' as problem
-        from {{ this }}
+        from {{ tideline.being_built() }}
     {% endset %}
     {{ tideline.stop_on_problems(problems) }}
 {% endmacro %}

@@ -19,11 +19,14 @@
         ) %}
     {% endif %}
 
-    {% call statement('withdraw') %}
-        update {{ files }}
-        set is_withdrawn = {{ not undo }}, version = {{ 'null' if undo else "'withdrawn'" }}
-        where {{ chosen }}
-    {% endcall %}
+    {% set marked %}
+        select
+            * except (is_withdrawn, version),
+            if({{ chosen }}, {{ not undo }}, is_withdrawn) as is_withdrawn,
+            if({{ chosen }}, {{ 'null' if undo else "'withdrawn'" }}, version) as version
+        from {{ files }}
+    {% endset %}
+    {% do tideline.replace_table(files, marked) %}
     {% do adapter.commit() %}
     {% do log(
         ("Restored " if undo else "Withdrew ") ~ names | join(", ") ~ ". It takes effect in the next dbt build.",

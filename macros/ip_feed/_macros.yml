@@ -118,10 +118,21 @@ macros:
     description: Keeps one of an address's repeated records, and fails if they differ.
     arguments:
       - {name: records, type: relation, description: The day's staged rows.}
-      - {name: files, type: "list[any]", description: "The day's files, in order."}
+      - {name: day, type: "dict[string, any]", description: The day's row of `stg_ip_feed__days`.}
 
   - name: refuse_ip_file
     description: Fails the model with a message about one file.
     arguments:
       - {name: file, type: any, description: The file.}
       - {name: cause, type: string, description: What is wrong with it.}
+
+  - name: octets
+    description: The numbers of a dotted address.
+    arguments:
+      - {name: address, type: string, description: A SQL expression.}
+
+  - name: default__drop_repeats
+    description: Keeps one row of each repeated address, on DuckDB.
+
+  - name: spark__drop_repeats
+    description: Keeps one row of each repeated address, on Spark.

@@ -1,16 +1,17 @@
 {% macro check_ip_records() %}
     {%- if not execute or flags.EMPTY %}{{ return('') }}{% endif -%}
     {%- set days = query_rows(
-        "select * from " ~ ref('stg_ip_feed__days') ~ " anti join " ~ built_partitions(this)
-        ~ " using (snapshot_date, version) where len(files) > 0 order by snapshot_date"
+        "select * from " ~ ref('stg_ip_feed__days')
+        ~ (" anti join " ~ built_partitions(this) ~ " using (snapshot_date, version)" if is_incremental())
+        ~ " where files is not null order by snapshot_date"
     ) -%}
     {%- for day in days -%}
         {%- set records -%}
-            (select rowid as row_id, * from {{ this }} where snapshot_date = '{{ day.snapshot_date }}')
+            (select * from {{ being_built() }} where snapshot_date = '{{ day.snapshot_date }}')
         {%- endset -%}
         {%- do check_ip_lines(records, day.files) -%}
         {%- do check_ip_shapes(records, day.files) -%}
-        {%- do merge_repeated_addresses(records, day.files) -%}
+        {%- do merge_repeated_addresses(records, day) -%}
     {%- endfor -%}
 {% endmacro %}
 
@@ -26,17 +27,17 @@
         {%- elif found.fault_count -%}
             {#- Lines are read in parallel and unnumbered, so the faulty one is looked up again. -#}
             {%- set first_faulty -%}
-                select ordinality as number, left(line, 200) as excerpt, fault
-                from {{ read_lines(file.read_path) }} with ordinality
+                select line_number as number, left(line, 200) as excerpt, fault
+                from {{ read_lines(file, numbered=true) }}
                 inner join (select line_hash, fault from {{ records }} where fault is not null)
-                    on md5_number(line) = line_hash
+                    on {{ line_hash('line') }} = line_hash
                 order by number
                 limit 1
             {%- endset -%}
             {%- set line = query_rows(first_faulty)[0] -%}
             {%- do refuse_ip_file(
                 file,
-                "line " ~ line.number ~ " " ~ line.fault ~ ": " ~ line.excerpt
+                ("line " ~ line.number if line.number else "has a line that") ~ " " ~ line.fault ~ ": " ~ line.excerpt
                 ~ (" (" ~ found.fault_count ~ " faulty lines in all)" if found.fault_count > 1 else "")
             ) -%}
         {%- endif -%}
@@ -49,7 +50,7 @@
         {{ return('') }}
     {%- endif -%}
     {%- set query -%}
-        select field, expected, first(part order by part, ip) as part, first(ip order by part, ip) as ip
+        select field, expected, min(part) as part, min_by(ip, (part, ip)) as ip
         from ({{ shape_faults(records, ip_feed_line_fields()) }})
         inner join (select shape, part, min(ip) as ip from {{ records }} group by all) using (shape)
         group by all
@@ -73,7 +74,7 @@
 {% endmacro %}
 
 
-{% macro merge_repeated_addresses(records, files) %}
+{% macro merge_repeated_addresses(records, day) %}
     {%- set repeated -%}
         select ip from {{ records }} group by ip having count(*) > 1
     {%- endset -%}
@@ -89,19 +90,32 @@
     {%- endset -%}
     {%- for conflict in query_rows(conflicts) -%}
         {%- do refuse_ip_file(
-            files[conflict.part - 1],
+            day.files[conflict.part - 1],
             ("has" if conflict.part == conflict.other_part
-                else "and ip_feed/" ~ files[conflict.other_part - 1].file_name ~ " have")
+                else "and ip_feed/" ~ day.files[conflict.other_part - 1].file_name ~ " have")
             ~ " two different records for " ~ conflict.ip
         ) -%}
     {%- endfor -%}
 
-    {%- call statement('merge_repeats') -%}
+    {%- do adapter.dispatch('drop_repeats', 'tideline')(day.snapshot_date, repeated) -%}
+{% endmacro %}
+
+
+{% macro default__drop_repeats(snapshot_date, repeated) %}
+    {%- call statement('drop_repeats') -%}
         delete from {{ this }} where rowid in (
-            select row_id from {{ records }} semi join ({{ repeated }}) using (ip)
+            select rowid from {{ this }} where snapshot_date = '{{ snapshot_date }}' and ip in ({{ repeated }})
             qualify row_number() over (partition by ip) > 1
         )
     {%- endcall -%}
+{% endmacro %}
+
+
+{% macro spark__drop_repeats(snapshot_date, repeated) %}
+    {%- do replace_table(being_built(), "select * from " ~ being_built()
+        ~ " qualify snapshot_date != '" ~ snapshot_date ~ "'"
+        ~ " or row_number() over (partition by snapshot_date, ip order by part) = 1"
+    ) -%}
 {% endmacro %}
 
 

@@ -1,9 +1,7 @@
 {% macro counted_fields(changed_fields) -%}
     {%- set ignored = ignored_ip_fields() -%}
     {%- if ignored -%}
-        array_to_string(
-            [field for field in split({{ changed_fields }}, ',') if field not in {{ ignored }}], ','
-        )
+        {{ join_list(only_if(split_text(changed_fields, ','), 'one', 'not ' ~ is_one_of('one', ignored)), ',') }}
     {%- else -%}
         {{ changed_fields }}
     {%- endif -%}

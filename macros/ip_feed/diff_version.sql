@@ -1,3 +1,3 @@
 {% macro diff_version(snapshot_date, content) -%}
-    concat(lag({{ content }}) over (order by {{ snapshot_date }}), '>', {{ content }})
+    coalesce(lag({{ content }}) over (order by {{ snapshot_date }}), '') || '>' || {{ content }}
 {%- endmacro %}

@@ -6,6 +6,6 @@
     {%- if execute and load_relation(built) and load_relation(built.incorporate(path={'identifier': model_name})) -%}
         select snapshot_date, version from {{ built }}
     {%- else -%}
-        select null::date as snapshot_date, null::text as version where false
+        select null::date as snapshot_date, null::string as version where false
     {%- endif -%}
 {% endmacro %}

@@ -1,5 +1,6 @@
 {% macro reusable_ip_day() %}
-    {%- if not is_incremental() %}{{ return(none) }}{% endif -%}
+    {#- On a cluster, shuffling every line to find its twin costs more than parsing it. -#}
+    {%- if not is_incremental() or spelled(false, spark=true) %}{{ return(none) }}{% endif -%}
     {%- set query -%}
         select max(snapshot_date) as snapshot_date
         from {{ built_partitions(this) }}

@@ -1,9 +1,4 @@
 macros:
-  - name: read_lines
-    description: A file, plain or gzipped, as one column `line`. A line may have up to 4 MB.
-    arguments:
-      - {name: read_path, type: string, description: A path or a pattern.}
-
   - name: parse_json_lines
     description: >
       Adds a column for each declared field, with lists as canonical sets; `line_fault`, which says
@@ -30,20 +25,37 @@ macros:
     description: Declared fields as the type of a whole line.
     arguments: [*fields]
 
-  - name: json_structure_of
-    description: A type as the structure that `from_json` takes.
+  - name: json_pattern_of
+    description: A regular expression that matches only valid JSON of a type, as usually written.
     arguments:
       - &type
         name: type
         type: any
-        description: A type's name, `[type]` for a list, or a dict for an object.
-
-  - name: json_pattern_of
-    description: A regular expression that matches only valid JSON of a type, as usually written.
-    arguments: [*type]
+        description: "`text`, `integer`, `number`, `boolean`, a list of one type, or a dict of types."
 
   - name: json_paths_of
     description: Every JSON path within a type, with what may be found there.
     arguments:
       - *type
       - {name: path, type: string, description: Used in recursion.}
+
+  - name: read_lines
+    description: A file, plain or gzipped, as one column `line`.
+    arguments:
+      - {name: file, type: "dict[string, any]", description: A row of a files model.}
+      - {name: numbered, type: boolean, description: "Add `line_number`, which is null on Spark."}
+
+  - name: longest_line
+    description: The most bytes that a line of a dump may have.
+
+  - name: default__read_lines
+    description: "`read_lines` on DuckDB."
+
+  - name: default__shape_faults
+    description: "`shape_faults` on DuckDB."
+
+  - name: default__json_shape
+    description: The shape of an unusual line, or `broken`, on DuckDB.
+
+  - name: default__value_faults
+    description: Cases for the faults that a shape does not show, on DuckDB.

@@ -2,25 +2,25 @@
     {#- `usual` is the spelling that needs no closer look: no surrogate pair, exponent or overflow. -#}
     {{ return({
         'text': {
-            'sql': 'VARCHAR',
+            'sql': 'string',
             'found_as': ['VARCHAR'],
             'words': 'text',
-            'usual': '"(?:[^"\\\\\\x00-\\x1f]|\\\\["\\\\/bfnrt]|\\\\u[0-9a-cA-CefEF][[:xdigit:]]{3})*"',
+            'usual': '"(?:[^"\\\\\\x00-\\x1f]|\\\\["\\\\/bfnrt]|\\\\u[0-9a-cA-CefEF][0-9a-fA-F]{3})*"',
         },
         'integer': {
-            'sql': 'BIGINT',
+            'sql': 'bigint',
             'found_as': ['UBIGINT', 'BIGINT', 'HUGEINT', 'DOUBLE'],
             'words': 'a whole number',
             'usual': '-?(?:0|[1-9]\\d{0,17})',
         },
         'number': {
-            'sql': 'DOUBLE',
+            'sql': 'double',
             'found_as': ['UBIGINT', 'BIGINT', 'HUGEINT', 'DOUBLE'],
             'words': 'a number',
             'usual': '-?(?:0|[1-9]\\d{0,17})(?:\\.\\d+)?',
         },
         'boolean': {
-            'sql': 'BOOLEAN',
+            'sql': 'boolean',
             'found_as': ['BOOLEAN'],
             'words': 'true or false',
             'usual': 'true|false',
@@ -38,17 +38,6 @@
         {%- do cursor.object.update({keys[-1]: field.type}) -%}
     {%- endfor -%}
     {{ return(line_type) }}
-{% endmacro %}
-
-
-{% macro json_structure_of(type) %}
-    {%- if type is string %}{{ return(tideline.json_types()[type].sql) }}{% endif -%}
-    {%- if type is not mapping %}{{ return([tideline.json_structure_of(type[0])]) }}{% endif -%}
-    {%- set structure = {} -%}
-    {%- for key, key_type in type.items() -%}
-        {%- do structure.update({key: tideline.json_structure_of(key_type)}) -%}
-    {%- endfor -%}
-    {{ return(structure) }}
 {% endmacro %}
 
 

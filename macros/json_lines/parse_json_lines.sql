@@ -8,9 +8,8 @@ screened as (
     select
         *,
         case
-            when regexp_full_match(line, '{{ tideline.json_pattern_of(line_type) }}') then null
-            when json_valid(line) then json_structure(line)::text
-            else 'broken'
+            when {{ tideline.matches_whole('line', tideline.json_pattern_of(line_type)) }} then null
+            else {{ adapter.dispatch('json_shape', 'tideline')('line', line_type) }}
         end as shape
     from {{ lines }}
 ),
@@ -18,51 +17,65 @@ screened as (
 decoded as (
     select
         *,
-        from_json(
-            case when shape = 'broken' then null else line end,
-            '{{ tojson(tideline.json_structure_of(line_type)) }}'
-        ) as record
+        {{ tideline.typed_json("case when shape = 'broken' then null else line end", line_type) }} as record
     from screened
 ),
 
 flattened as (
     select
-        * exclude (record)
+        *
         {%- for column, field in fields.items() %},
-        record."{{ field.path.replace('.', '"."') }}" as {{ column }}
+        record{% for key in field.path.split('.') %}.{{ adapter.quote(key) }}{% endfor %} as given_{{ column }}
         {%- endfor %}
     from decoded
 )
 
 select
-    * replace (
-        {%- for column, field in fields.items() %}
-        {% if field.type is string -%}
-            {{ tideline.canonical_value(column, field.type) }}
-        {%- else -%}
-            {{ tideline.canonical_set(column, field.type[0]) }}
-        {%- endif %} as {{ column }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    ),
+    *,
+    {%- for column, field in fields.items() %}
+    {% if field.type is string -%}
+        {{ tideline.canonical_value('given_' ~ column, field.type) }}
+    {%- else -%}
+        {{ tideline.canonical_set('given_' ~ column, field.type[0]) }}
+    {%- endif %} as {{ column }},
+    {%- endfor %}
     case
         when shape is null then null
         when shape = 'broken' then 'is not valid JSON'
-        when not starts_with(shape, '{') then 'is not a JSON object'
-        when length(regexp_replace(shape, '[^\[{]+', '', 'g')) > 1000
-            then 'nests more than 1,000 lists and objects'
-        {%- for column, field in fields.items() if field.type in ('integer', 'number') %}
-        when
-            not isfinite({{ column }}::double)
-            or coalesce({{ column }}::double, 'nan')
-            != try_cast(json_extract_string(line, '$.{{ field.path }}') as double)
-            then 'has a value for {{ field.path }} that is not {{ tideline.json_types()[field.type].words }} of 64 bits'
-        {%- endfor %}
-        {#- The shape of a list of mixed types is that of a list of empty objects. #}
-        {%- for path, type in tideline.json_paths_of(line_type).items()
-            if '[0]' in path and 'OBJECT' in type.found_as %}
-        when not list_has_all(['OBJECT', 'NULL'], json_type(line, '{{ path.replace("[0]", "[*]") }}'))
-            then 'has a value for {{ path[2:].replace("[0]", "[]") }} that is not an object'
-        {%- endfor %}
+        when shape not like '{{ "{%" }}' then 'is not a JSON object'
+        {{ adapter.dispatch('value_faults', 'tideline')(fields) }}
     end as line_fault
 from flattened
+{%- endmacro %}
+
+
+{% macro default__json_shape(line, type) -%}
+    case when json_valid({{ line }}) then json_structure({{ line }})::string else 'broken' end
+{%- endmacro %}
+
+
+{% macro default__value_faults(fields) -%}
+    when length(regexp_replace(shape, '[^\[{]+', '', 'g')) > 1000
+        then 'nests more than 1,000 lists and objects'
+    {%- for column, field in fields.items() if field.type in ('integer', 'number') %}
+    when
+        not isfinite(given_{{ column }}::double)
+        or coalesce(given_{{ column }}::double, 'nan')
+        != try_cast(json_extract_string(line, '$.{{ field.path }}') as double)
+        then 'has a value for {{ field.path }} that is not {{ tideline.json_types()[field.type].words }} of 64 bits'
+    {%- endfor %}
+    {#- The shape of a list of mixed types is that of a list of empty objects. #}
+    {%- for path, type in tideline.json_paths_of(tideline.json_line_type(fields)).items() if '[0]' in path %}
+    {%- set members = path.replace('[0]', '[*]') %}
+    {%- if 'OBJECT' in type.found_as %}
+    when not list_has_all(['OBJECT', 'NULL'], json_type(line, '{{ members }}'))
+    {%- elif 'DOUBLE' in type.found_as %}
+    when list_bool_or([
+        not isfinite(number){{ ' or number % 1 != 0' if type.sql == 'bigint' }}
+        for number in try_cast(json_extract_string(line, '{{ members }}') as double[])
+    ])
+    {%- else %}{% continue %}
+    {%- endif %}
+        then 'has a value for {{ path[2:].replace("[0]", "[]") }} that is not {{ type.words }}'
+    {%- endfor %}
 {%- endmacro %}

@@ -1,4 +1,9 @@
-{% macro shape_faults(records, fields) -%}
+{% macro shape_faults(records, fields) %}
+    {{ return(adapter.dispatch('shape_faults', 'tideline')(records, fields)) }}
+{% endmacro %}
+
+
+{% macro default__shape_faults(records, fields) -%}
 with
 
 declared (path, found_as, words) as (

@@ -26,15 +26,6 @@ macros:
     arguments:
       - &value {name: value, type: string, description: A SQL expression.}
 
-  - name: parquet_scans
-    description: One query for each distinct schema among Parquet files, with `source_file`.
-    arguments:
-      - *files
-      - {name: columns, type: "list[string]", description: "The columns to give, in lower case."}
-      - name: defaults
-        type: dict[string, string]
-        description: The text that a column takes in files that lack it, in place of null.
-
   - name: first_unseen_load
     description: The earliest `load_number` that `stg_pageviews__file_hours` has yet to sum up.
 
@@ -63,11 +54,6 @@ macros:
       - {name: partitions, type: *days_type, description: *days}
       - {name: days_before, type: integer, description: How many days before each count too.}
       - {name: column, type: string, description: The date column.}
-
-  - name: day_number
-    description: A date as a count of days.
-    arguments:
-      - {name: day, type: string, description: A SQL expression.}
 
   - name: integers
     description: In a select list, gives a row for each integer of a range.
@@ -118,3 +104,10 @@ macros:
       finds.
     arguments:
       - {name: model, type: relation, description: The model that the query reads.}
+
+  - name: typed_pageviews
+    description: The pageview columns of one of `typed_groups`.
+    arguments:
+      - {name: group, type: "dict[string, any]", description: One of `typed_groups`.}
+      - {name: columns, type: "list[string]", description: The columns.}
+      - {name: defaults, type: "dict[string, string]", description: The text of a column that is missing.}

@@ -1,15 +1,13 @@
-{% macro day_number(day) -%}
-    ({{ day }} - date '1970-01-01')
-{%- endmacro %}
-
-
 {% macro integers(first, last) -%}
-    unnest(generate_series({{ first }}, {{ last }}))::integer
+    {{ tideline.spelled(
+        'unnest(generate_series({}, {}))::integer', spark='explode(sequence({}, {}))'
+    ).format(first, last) }}
 {%- endmacro %}
 
 
 {% macro past_days(count, wanted='false') -%}
+    {#- Only DuckDB can skip the frames of rows that are not wanted. -#}
     order by day_number range between
-    {{ 'case when ' ~ wanted ~ ' then ' ~ count ~ ' else 0 end' if wanted != 'false' else count }} preceding
-    and 1 preceding
+    {{ tideline.spelled('case when ' ~ wanted ~ ' then ' ~ count ~ ' else 0 end', spark=count) if wanted != 'false' else count }}
+    preceding and 1 preceding
 {%- endmacro %}

@@ -2,9 +2,11 @@
     {%- set columns = ['year', 'month', 'day', 'hour', 'agent_type', 'country_code', 'city', 'view_count'] -%}
     {#- No cell reads as '', so it can stand for a column that a file lacks. -#}
     {%- set defaults = {'agent_type': '', 'view_count': '1'} -%}
-    {%- set parquet_files = files | selectattr('file_format', 'eq', 'parquet') | list -%}
-    {%- set text_files = files | rejectattr('file_format', 'eq', 'parquet') | list -%}
-    {%- set scans = tideline.parquet_scans(parquet_files, columns, defaults) -%}
+    {%- set text_files = files | selectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
+    {%- set scans = [] -%}
+    {%- for group in tideline.typed_groups(files | rejectattr('file_format', 'in', ['csv', 'tsv']) | list, columns) -%}
+        {%- do scans.append(tideline.typed_pageviews(group, columns, defaults)) -%}
+    {%- endfor -%}
     {%- if text_files or not scans -%}
         {%- do scans.append(tideline.read_delimited(text_files, columns, ['country_code', 'city'], defaults)) -%}
     {%- endif -%}
@@ -16,16 +18,37 @@
         coalesce({{ tideline.whole_number('scan.' ~ column) }}, files.{{ column }}) as {{ column }},
         {%- endfor %}
         case
-            when scan.agent_type::text = '' then coalesce(files.agent_type, 'user')
-            else scan.agent_type::text
+            when scan.agent_type::string = '' then coalesce(files.agent_type, 'user')
+            else scan.agent_type::string
         end as agent_type,
-        coalesce(scan.country_code::text, files.country_code) as country_code,
-        scan.city::text as city,
+        coalesce(scan.country_code::string, files.country_code) as country_code,
+        scan.city::string as city,
         {{ tideline.whole_number('scan.view_count') }} as view_count
     from ({{ scan }}) as scan
     inner join pageview_files as files on scan.source_file = files.source_file
     {{ 'union all' if not loop.last }}
     {%- endfor %}
+{%- endmacro %}
+
+
+{% macro typed_pageviews(group, columns, defaults) -%}
+    {%- for file in group.files -%}
+        {%- for name in ['city'] + ([] if 'country_code=' in file.source_file | lower else ['country_code'])
+            if name not in group.names -%}
+            {%- do exceptions.raise_compiler_error(
+                file.folder ~ "/" ~ file.file_name ~ " has no column " ~ name ~ ". Nothing was loaded."
+                ~ " Replace the file or remove it, then run dbt build."
+            ) -%}
+        {%- endfor -%}
+    {%- endfor -%}
+    select
+        source_file
+        {%- for name in columns %},
+        {% if name in group.names %}typed.{{ name }}
+        {%- elif name in defaults %}{{ tideline.text_literal(defaults[name]) }}
+        {%- else %}null::string{% endif %} as {{ name }}
+        {%- endfor %}
+    from ({{ tideline.read_typed(group.files) }}) as typed
 {%- endmacro %}
 
 
@@ -57,11 +80,12 @@
     {#- A plain cast would round 1.6, and read a German 1.000 as one. -#}
     case
         when {{ value }} is null then null
-        when typeof({{ value }}) like '%INT%' or not regexp_matches({{ value }}::text, '[.eE_xXbB]')
-            or regexp_full_match({{ value }}::text, ' *\d+\.(00?|0{4,}) *')
-            or regexp_full_match({{ value }}::text, ' *\d(\.\d+)?[eE]\+?\d+ *')
-            and try_cast({{ value }} as double) % 1 = 0
+        when typeof({{ value }}) ilike '%int%' or not {{ tideline.matches(value ~ '::string', '[.eE_xXbB]') }}
             then coalesce(try_cast({{ value }} as bigint), {{ tideline.not_a_number() }})
+        when
+            {{ tideline.matches_whole(value ~ '::string', ' *(\\d+\\.(00?|0{4,})|\\d(\\.\\d+)?[eE]\\+?\\d+) *') }}
+            and try_cast({{ value }} as double) % 1 = 0
+            then coalesce(try_cast(try_cast({{ value }} as double) as bigint), {{ tideline.not_a_number() }})
         else {{ tideline.not_a_number() }}
     end
 {%- endmacro %}

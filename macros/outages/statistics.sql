@@ -9,7 +9,7 @@
 
 
 {% macro quantile(value, fraction) -%}
-    quantile_cont({{ value }}, {{ fraction }})
+    {{ tideline.spelled('quantile_cont', spark='percentile') }}({{ value }}, {{ fraction }})
 {%- endmacro %}
 
 

@@ -44,3 +44,9 @@ macros:
       - {name: temporary, type: boolean, description: Whether dbt asks for a temporary table.}
       - {name: relation, type: relation, description: What to create.}
       - {name: compiled_code, type: string, description: The model's query.}
+
+  - name: default__drop_stale_partitions
+    description: "`drop_stale_partitions` on DuckDB."
+
+  - name: default__record_partitions
+    description: "`record_partitions` on DuckDB."

@@ -29,10 +29,15 @@
 
 
 {% macro drop_stale_partitions(column, wanted) %}
+    {{ return(adapter.dispatch('drop_stale_partitions', 'tideline')(column, wanted)) }}
+{% endmacro %}
+
+
+{% macro default__drop_stale_partitions(column, wanted) %}
     {%- set built = tideline.built_partitions(this) -%}
     {%- if not is_incremental() -%}
         create or replace table {{ built }} as
-        select {{ column }}, version::text as version from {{ wanted }} where false
+        select {{ column }}, version::string as version from {{ wanted }} where false
     {%- elif not flags.EMPTY -%}
         {%- set outdated -%}
             select built.{{ column }}
@@ -47,6 +52,11 @@
 
 
 {% macro record_partitions(column, wanted) %}
+    {{ return(adapter.dispatch('record_partitions', 'tideline')(column, wanted)) }}
+{% endmacro %}
+
+
+{% macro default__record_partitions(column, wanted) %}
     {%- set built = tideline.built_partitions(this) -%}
     insert into {{ built }}
     select wanted.{{ column }}, wanted.version

@@ -1,12 +1,4 @@
 macros:
-  - name: materialization_published_duckdb
-    description: >
-      Publishes every mart that the model refers to, as one generation, if all their tests passed
-      in this build. The model lists the Parquet files that hold them, through `whole_marts` and
-      `mart_parts`; only files of a new version are written. A mart with no file is published as
-      the same view if it reads only marts that are published with it, and else as empty. The model
-      leaves nothing in the warehouse.
-
   - name: whole_marts
     description: Lists one file for each of these small marts, versioned by a hash of its rows.
     arguments:
@@ -42,3 +34,21 @@ macros:
 
   - name: publish_deliveries
     description: Publishes the mart `deliveries` at the end of a build that included it.
+
+  - name: materialization_published_default
+    description: >
+      Publishes every mart that the model refers to, as one generation, if all their tests passed
+      in this build. The model lists the Parquet files that hold them, through `whole_marts` and
+      `mart_parts`; only files of a new version are written. On DuckDB, a view that reads only
+      marts that are published with it needs no files. The model leaves nothing in the warehouse.
+
+  - name: duckdb_type
+    description: The name in DuckDB of a type that Spark describes.
+    arguments:
+      - {name: type, type: "dict[string, any]", description: From `describe … as json`.}
+
+  - name: default__mart_shapes
+    description: Each mart's columns and, for a view, its SQL, on DuckDB.
+
+  - name: spark__mart_shapes
+    description: Each mart's columns and, for a view, its SQL, on Spark.

@@ -1,6 +1,6 @@
-{% materialization published, adapter='duckdb' %}
+{% materialization published, default %}
     {%- set domain = model.name.removeprefix('published_') -%}
-    {%- set marts = graph.nodes.values() | selectattr('schema', 'eq', 'marts') | map(attribute='unique_id') | list -%}
+    {%- set marts = graph.nodes.values() | selectattr('schema', 'eq', generate_schema_name('marts', none)) | map(attribute='unique_id') | list -%}
     {%- set marts = model.depends_on.nodes | select('in', marts) | list -%}
     {%- set reason = reason_to_hold() -%}
     {%- if reason -%}

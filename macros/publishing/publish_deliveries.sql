@@ -3,6 +3,8 @@
     {%- if execute and results is defined
         and id in results | selectattr('status', 'eq', 'success') | map(attribute='node.unique_id')
         and not reason_to_hold() -%}
+        {#- Spark reads a copy of the log, which is now out of date. -#}
+        {%- do delivery_log() -%}
         {%- do publish('delivery', [id], parts=whole_marts(['deliveries'])) -%}
     {%- elif not execute -%}
         {%- do ref('deliveries') -%}

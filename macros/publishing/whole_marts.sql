@@ -5,7 +5,7 @@
         '{{ name }}' as relation,
         'true' as row_filter,
         -- A sum, since equal rows would cancel out in an xor.
-        sum(hash(_row))::text as version
+        sum({{ row_fingerprint('_row') }})::string as version
     from {{ ref(name) }} as _row
     having count(*) > 0
     {{ 'union all' if not loop.last }}

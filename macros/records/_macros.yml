@@ -6,13 +6,6 @@ macros:
     arguments:
       - {name: values, type: "list[string]", description: "SQL expressions; give a list by its set id."}
 
-  - name: md5_integer
-    description: >
-      The first eight bytes of an md5, little-endian, without the lowest bit. DuckDB's own `hash()`
-      may change between versions, which would rewrite every serving row.
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
-
   - name: canonical_set
     description: >
       A list as JSON text that depends on its meaning alone: sorted at every depth, with no repeats
@@ -56,3 +49,9 @@ macros:
       - {name: key, type: string, description: A column that is unique in each.}
       - {name: hash, type: string, description: A column that differs whenever a field does.}
       - {name: fields, type: "dict[string, string]", description: Each field's name and its column.}
+
+  - name: sorted_set
+    description: A list's distinct members, in the same order on every engine.
+    arguments:
+      - {name: list, type: string, description: A SQL expression.}
+      - {name: member_type, type: any, description: A declared type.}

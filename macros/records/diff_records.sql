@@ -1,11 +1,11 @@
 {% macro diff_records(old, new, key, hash, fields) -%}
 with
 
-old_records as not materialized (
+old_records as {{ tideline.not_materialized() }} (
     select * from {{ old }}
 ),
 
-new_records as not materialized (
+new_records as {{ tideline.not_materialized() }} (
     select * from {{ new }}
 ),
 
@@ -28,7 +28,7 @@ updated_records as (
     where {{ key }} in (select {{ key }} from changed where change = 'updated')
 )
 
-select {{ key }}, change, null::text as changed_fields
+select {{ key }}, change, null::string as changed_fields
 from changed
 where change != 'updated'
 

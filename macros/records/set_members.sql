@@ -10,13 +10,12 @@ sets as (
 parsed as (
     select
         {{ tideline.set_id('canonical_set') }} as set_id,
-        from_json(canonical_set, '{{ tojson(tideline.json_structure_of([member_type])) }}') as members
+        {{ tideline.typed_json('canonical_set', [member_type]) }} as members
     from sets
 )
 
 select
     set_id as {{ set_column }}_id,
-    generate_subscripts(members, 1)::integer as position,
-    unnest(members) as {{ member }}
+    {{ tideline.each_item('members', position='position', value=member) }}
 from parsed
 {%- endmacro %}

@@ -12,8 +12,8 @@
     lower(coalesce(
         nullif(trim(cells.wiki_db), ''),
         nullif(regexp_extract(source_file, '(?i)(?:^|/)wiki_db=([^/]+)/', 1), ''),
-        nullif(regexp_extract(source_file, '(?i)(?:^|/)(\w+)-[\d-]{8,10}-page-summary[^/]*$', 1), ''),
-        nullif(regexp_extract(source_file, '(?i)(?:^|/)(\w*wik\w*?)[-_]\d{4}-?\d\d-?\d\d[^/]*$', 1), ''),
+        nullif({{ tideline.extracted('source_file', '(?i)(?:^|/)(\\w+)-[\\d-]{8,10}-page-summary[^/]*$') }}, ''),
+        nullif({{ tideline.extracted('source_file', '(?i)(?:^|/)(\\w*wik\\w*?)[-_]\\d{4}-?\\d\\d-?\\d\\d[^/]*$') }}, ''),
         {{ tideline.refuse_page("'has no wiki_db field, and the name does not start like enwiki-20240501'") }}
     ))
 {%- endmacro %}

@@ -1,11 +1,11 @@
 {% macro page_summary_value(name, kind) -%}
     {%- set cell = 'cells.' ~ name -%}
-    {%- set count = '\s*(\d{1,18}(\.0+)?|"\d{1,18}"|null)\s*' -%}
-    {%- set entry = '\s*"([^"\\\\]|\\\\.)*"\s*:' ~ count -%}
+    {%- set count = '\\s*(\\d{1,18}(\\.0+)?|"\\d{1,18}"|null)\\s*' -%}
+    {%- set entry = '\\s*"([^"\\\\]|\\\\.)*"\\s*:' ~ count -%}
     {%- if kind == 'text' -%}
         nullif(trim({{ cell }}), '')
     {%- elif kind == 'name or number' -%}
-        nullif(trim(case when ends_with({{ cell }}, '.0') then {{ cell }}[:-3] else {{ cell }} end), '')
+        nullif(trim(case when {{ cell }} like '%.0' then left({{ cell }}, length({{ cell }}) - 2) else {{ cell }} end), '')
     {%- else -%}
     coalesce(
         {% if kind == 'count' -%}
@@ -16,21 +16,18 @@
         {{ tideline.utc_timestamp(cell) }}
         {%- elif kind == 'map' -%}
         {%- set expected = 'a JSON object from distinct names to whole numbers' -%}
-        json_transform(
-            case
-                when {{ cell }} in ('{}', '[]') then '{}'
-                when regexp_full_match({{ cell }}, '\s*\{({{ entry }}(,{{ entry }})*|\s*)\}\s*') then {{ cell }}
-            end,
-            '"map(text, bigint)"'
-        )
+        {{ tideline.typed_json(
+            "case when " ~ cell ~ " in ('{}', '[]') then '{}' when "
+            ~ tideline.matches_whole(cell, '\\s*\\{(' ~ entry ~ '(,' ~ entry ~ ')*|\\s*)\\}\\s*') ~ " then " ~ cell ~ " end",
+            'counts by name'
+        ) }}
         {%- elif kind == 'list' -%}
         {%- set expected = 'a JSON list of whole numbers' -%}
-        json_transform(
-            case
-                when regexp_full_match({{ cell }}, '\s*\[({{ count }}(,{{ count }})*|\s*)\]\s*') then {{ cell }}
-            end,
-            '["bigint"]'
-        )
+        {{ tideline.typed_json(
+            "case when " ~ tideline.matches_whole(cell, '\\s*\\[(' ~ count ~ '(,' ~ count ~ ')*|\\s*)\\]\\s*')
+            ~ " then " ~ cell ~ " end",
+            ['integer']
+        ) }}
         {%- endif %},
         case
             when lower(trim({{ cell }})) not in ('', 'null', 'na', 'n/a', 'nan', 'none')
@@ -44,24 +41,22 @@
 {% macro has_plain_counts() -%}
     {%- set counts = tideline.page_summary_fields().items() | selectattr(1, 'eq', 'count') | map('first') -%}
     {#- One test for the whole row spares nearly every row the slower test of each cell. -#}
-    regexp_full_match(concat({{ counts | join(', ') }}), '\d*')
+    {{ tideline.matches_whole("concat_ws('', " ~ counts | join(', ') ~ ")", '\\d*') }}
 {%- endmacro %}
 
 
 {% macro spelled_count(cell) -%}
     {#- 12.0 and 1,234 are clear. 1.000 could be either, and 1.2E+09 has lost its digits. -#}
-    try_cast(
-        regexp_replace(
-            regexp_extract({{ cell }}, '^[\s\pZ]*\+?(\d+|[1-9]\d{0,2}(?:[,''’\pZ]\d{3})+)(?:[.,]00?)?[\s\pZ]*$', 1),
-            '\D', '', 'g'
-        ) as bigint
-    )
+    {%- set digits = tideline.extracted(
+        cell, '^[\\s\\pZ]*\\+?(\\d+|[1-9]\\d{0,2}(?:[,\'’\\pZ]\\d{3})+)(?:[.,]00?)?[\\s\\pZ]*$'
+    ) -%}
+    try_cast({{ tideline.without(digits, '\\D') }} as bigint)
 {%- endmacro %}
 
 
 {% macro refuse_page(problem) -%}
-    error(concat(
-        'page_summaries/', source_file, ': page ', left(coalesce(cells.page_id, cells.page_title, '?'), 80), ' ',
-        {{ problem }}, '. Nothing was loaded. Correct the file or remove it, then run dbt build.'
-    ))
+    {{ tideline.fail(
+        "'page_summaries/' || source_file || ': page ' || left(coalesce(cells.page_id, cells.page_title, '?'), 80)"
+        ~ " || ' ' || " ~ problem ~ " || '. Nothing was loaded. Correct the file or remove it, then run dbt build.'"
+    ) }}
 {%- endmacro %}

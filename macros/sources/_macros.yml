@@ -9,14 +9,6 @@ macros:
         type: list[dict[string, any]]
         description: Rows of a files model, as `files_to_stage` gives them.
 
-  - name: file_list
-    description: One attribute of each file, as a SQL list.
-    arguments:
-      - name: files
-        type: list[dict[string, any]]
-        description: Rows of a files model, as `files_to_stage` gives them.
-      - {name: attribute, type: string, description: A column of the files model.}
-
   - name: utc_timestamp
     description: >
       Text as a UTC timestamp, or null. Takes year-first dates with or without a zone,
@@ -68,3 +60,22 @@ macros:
       has never had a file is always fresh.
     arguments:
       - {name: folder, type: string, description: "The source's folder, such as `ip_feed`."}
+
+  - name: typed_groups
+    description: >
+      Groups Parquet files or table partitions that hold some fields alike, so that a group needs
+      one scan. A group has `files`, and the `names` that they have.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+      - {name: names, type: "list[string]", description: The fields that matter.}
+
+  - name: read_typed
+    description: A query with `source_file` and every column of one of `typed_groups`.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+
+  - name: default__read_typed
+    description: "`read_typed` on DuckDB."
+
+  - name: default__read_json_records
+    description: "`read_json_records` on DuckDB."

@@ -1,6 +1,6 @@
 {% macro is_one_of(column, values) -%}
     {%- if values -%}
-        {{ column }} in ('{{ values | map('replace', "'", "''") | join("', '") }}')
+        {{ column }} in ({{ tideline.text_literals(values) }})
     {%- else -%}
         false
     {%- endif -%}

@@ -1,4 +1,9 @@
-{% macro read_json_records(files) -%}
+{% macro read_json_records(files) %}
+    {{ return(adapter.dispatch('read_json_records', 'tideline')(files)) }}
+{% endmacro %}
+
+
+{% macro default__read_json_records(files) -%}
     {%- for compression, is_gzipped in [('gzip', true), ('uncompressed', false)] -%}
     {%- set alike = [] -%}
     {%- for file in files if file.path.lower().endswith('.gz') == is_gzipped -%}
@@ -24,10 +29,5 @@
     union all
     {%- endif -%}
     {%- endfor %}
-    select null::text as source_file, null::json as record where false
-{%- endmacro %}
-
-
-{% macro file_list(files, attribute) -%}
-    ['{{ files | map(attribute=attribute) | map('replace', "'", "''") | join("', '") }}']
+    select null::string as source_file, null::json as record where false
 {%- endmacro %}

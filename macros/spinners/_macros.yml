@@ -10,28 +10,6 @@ macros:
         type: list[dict[string, any]]
         description: Rows of a files model, as `files_to_stage` gives them.
 
-  - name: parquet_ping_groups
-    description: Groups Parquet files that hold the fields alike, so that a group needs one scan.
-    arguments:
-      - name: files
-        type: list[dict[string, any]]
-        description: Rows of a files model, as `files_to_stage` gives them.
-
-  - name: read_parquet_pings
-    description: The part of `read_pings` for one such group.
-    arguments:
-      - name: files
-        type: list[dict[string, any]]
-        description: Rows of a files model, as `files_to_stage` gives them.
-
-  - name: parquet_text
-    description: A path's value as text, whether it lies in structs, a map or JSON text.
-    arguments:
-      - {name: path, type: string, description: One of `ping_paths`.}
-      - name: columns
-        type: list[dict[string, string]]
-        description: The `path` and `type` of the file's leaf columns.
-
   - name: read_histogram
     description: >
       A struct of `highest_edge`, the highest bucket with a positive count or null, and
@@ -78,3 +56,14 @@ macros:
       - {name: total, type: string, description: Its denominator.}
       - {name: baseline_hits, type: string, description: The baseline's numerator.}
       - {name: baseline_total, type: string, description: Its denominator.}
+
+  - name: read_typed_pings
+    description: The part of `read_pings` for a group of Parquet files or table partitions.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+
+  - name: ping_text
+    description: A path's value as text, whether it lies in structs, a map or JSON text.
+    arguments:
+      - {name: path, type: string, description: Keys with dots between them.}
+      - {name: columns, type: "list[dict[string, string]]", description: Each leaf's `path` and `type`.}

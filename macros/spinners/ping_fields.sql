@@ -1,13 +1,16 @@
 {% macro client_uuid(client_id) -%}
     coalesce(
-        try_cast({{ client_id }} as uuid),
-        case when trim({{ client_id }}) != '' then md5({{ client_id }})::uuid end
+        {{ tideline.spelled(
+            'try_cast({} as uuid)',
+            spark="lower(nullif(regexp_extract(translate({}, '-{{}}', ''), '^([0-9a-fA-F]{{32}})$'), ''))"
+        ).format(client_id) }},
+        case when trim({{ client_id }}) != '' then md5({{ client_id }}){{ tideline.spelled('::uuid', spark='') }} end
     )
 {%- endmacro %}
 
 
 {% macro build_day(build_id) -%}
-    try_strptime(regexp_extract({{ build_id }}, '^\s*(\d{8})', 1), '%Y%m%d')::date
+    {{ tideline.parsed_time(tideline.extracted(build_id, '^\\s*(\\d{8})'), '%Y%m%d') }}::date
 {%- endmacro %}
 
 

@@ -15,19 +15,27 @@
 
 {% macro read_pings(files) -%}
     {%- set paths = tideline.ping_paths().values() | sum(start=[]) -%}
+    {%- set typed = ['parquet', 'table'] -%}
     select
         source_file
         {%- for field, spellings in tideline.ping_paths().items() %},
         coalesce(
-            {%- for path in spellings %}found[{{ paths.index(path) + 1 }}]{{ ', ' if not loop.last }}{% endfor -%}
+            {%- for path in spellings %}{{ tideline.item('found', paths.index(path) + 1) }}{{ ', ' if not loop.last }}{% endfor -%}
         ) as {{ field }}
         {%- endfor %}
     from (
-        select source_file, json_extract_string(record, ['$.{{ paths | join("', '$.") }}']) as found
-        from ({{ tideline.read_json_records(files | rejectattr('file_format', 'eq', 'parquet') | list) }})
+        select
+            source_file,
+            {{ tideline.spelled(
+                "json_extract_string(record, ['$." ~ paths | join("', '$.") ~ "'])",
+                spark="array(variant_get(record, '$." ~ paths | join("', 'string'), variant_get(record, '$.") ~ "', 'string'))"
+            ) }} as found
+        from ({{ tideline.read_json_records(files | rejectattr('file_format', 'in', typed) | list) }})
     )
-    {%- for group in tideline.parquet_ping_groups(files | selectattr('file_format', 'eq', 'parquet') | list) %}
+    {%- for group in tideline.typed_groups(
+        files | selectattr('file_format', 'in', typed) | list, (paths | join('.')).split('.')
+    ) %}
     union all
-    {{ tideline.read_parquet_pings(group) }}
+    {{ tideline.read_typed_pings(group.files) }}
     {%- endfor %}
 {%- endmacro %}

@@ -8,7 +8,7 @@
         "),
         summary_section('Last delivery', 'deliveries', "
             select
-                table_name as \"table\", strftime(started_at, '%Y-%m-%d %H:%M UTC') as began,
+                table_name as " ~ adapter.quote('table') ~ ", left(started_at::string, 16) || ' UTC' as began,
                 outcome, inserted, updated, deleted, remaining
             from {mart}
             qualify started_at = max(started_at) over (partition by table_name)

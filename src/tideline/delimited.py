@@ -2,12 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
-from typing import TextIO, TypedDict
+from typing import TypedDict
 
-from isal import igzip
+from tideline.files import open_text
 
 SEPARATORS = ",\t;|"
 HEAD_LINES = 50
@@ -15,18 +13,21 @@ LINE_CHARACTERS = 1 << 16
 
 
 class Layout(TypedDict):
-    """How to read a file. `line_end` is empty when the file mixes several."""
+    """How to read a file. `head` is its title lines and its header, as they are written.
+
+    `line_end` is empty when the file mixes several.
+    """
 
     separator: str
     line_end: str
-    title_lines: int
+    head: list[str]
     header: list[str]
     problem: str | None
 
 
 def find_layout(path: str, required: list[str]) -> Layout:
     """The header is the first line that names the most required columns, under any separator."""
-    with _open(path) as file:
+    with open_text(path) as file:
         lines = list(islice(iter(lambda: file.readline(LINE_CHARACTERS), ""), HEAD_LINES)) or [""]
     candidates = (
         (number, separator, _names(line, separator))
@@ -54,7 +55,7 @@ def find_layout(path: str, required: list[str]) -> Layout:
     return Layout(
         separator=separator,
         line_end=line_ends.pop() if len(line_ends) == 1 else "",
-        title_lines=title_lines,
+        head=[line.rstrip("\r\n") for line in lines[: title_lines + 1]],
         header=header,
         problem=problem,
     )
@@ -71,7 +72,7 @@ def _first_malformed_row(path: str, separator: str, title_lines: int, width: int
     """DuckDB takes mixed line ends only with its own checks off, so they are made here."""
     csv.field_size_limit(1 << 24)
     quote = None if separator == "\t" else '"'
-    with _open(path) as file:
+    with open_text(path) as file:
         lines = islice(file, title_lines, None)
         rows = csv.reader(lines, delimiter=separator, quotechar=quote, strict=True)
         try:
@@ -81,11 +82,3 @@ def _first_malformed_row(path: str, separator: str, title_lines: int, width: int
         except csv.Error as error:
             return f"is malformed on line {title_lines + rows.line_num} ({error})"
     return None
-
-
-@contextmanager
-def _open(path: str) -> Iterator[TextIO]:
-    opener = igzip.open if path.lower().endswith(".gz") else open
-    # DuckDB reports bytes that are not UTF-8, with their line.
-    with opener(path, "rt", encoding="utf-8-sig", errors="replace", newline="") as file:
-        yield file

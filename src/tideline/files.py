@@ -1,10 +1,13 @@
 """Finding a source's files, and checking that each arrived whole."""
 
+import codecs
 import glob
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypedDict
+from typing import TextIO, TypedDict
 
 import xxhash
 from isal import igzip, isal_zlib
@@ -56,14 +59,27 @@ def list_files(folder: Path) -> list[Listing]:
     return listings
 
 
-def inspect_file(path: str) -> Inspection:
-    """Checksum a file's content. Unpacking a gzip also checks its CRC, which DuckDB does not."""
+def inspect_file(path: str, longest_line: int) -> Inspection:
+    """Checksum a file's content. Unpacking a gzip also checks its CRC, which DuckDB does not.
+
+    `longest_line` is in bytes: over a megabyte, or 0 for no limit.
+    """
     digest = xxhash.xxh3_128()
-    byte_count = 0
+    byte_count = line_start = 0
     opener = igzip.open if path.lower().endswith(".gz") else open
     try:
         with opener(path, "rb") as file:
             while chunk := file.read(CHUNK_BYTES):
+                if not byte_count and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                    return Inspection(checksum=None, problem="is UTF-16, not UTF-8 text")
+                first_end, last_end = chunk.find(b"\n"), chunk.rfind(b"\n")
+                line_end = byte_count + (len(chunk) if first_end < 0 else first_end)
+                if 0 < longest_line < line_end - line_start:
+                    problem = (
+                        f"has a line of over {longest_line / 1e6:g} MB, at byte {line_start:,}"
+                    )
+                    return Inspection(checksum=None, problem=problem)
+                line_start = line_start if last_end < 0 else byte_count + last_end + 1
                 digest.update(chunk)
                 byte_count += len(chunk)
     except EOFError:
@@ -73,6 +89,14 @@ def inspect_file(path: str) -> Inspection:
     except OSError as error:
         return Inspection(checksum=None, problem=f"cannot be read ({error.strerror})")
     return Inspection(checksum=digest.hexdigest(), problem=None if byte_count else "is empty")
+
+
+@contextmanager
+def open_text(path: str) -> Iterator[TextIO]:
+    opener = igzip.open if path.lower().endswith(".gz") else open
+    # The engine reports bytes that are not UTF-8.
+    with opener(path, "rt", encoding="utf-8-sig", errors="replace", newline="") as file:
+        yield file
 
 
 def _is_visible(name: str) -> bool:

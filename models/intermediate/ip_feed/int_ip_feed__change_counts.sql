@@ -8,8 +8,5 @@ select
     changed_fields,
     count(*) as address_count
 from {{ ref('int_ip_feed__changes') }}
-where
-    snapshot_date in (
-        {% for day in days %}'{{ day.snapshot_date }}', {% endfor %}null
-    )
+where {{ is_one_of('snapshot_date', days | map(attribute='snapshot_date') | list) }}
 group by snapshot_date, change, changed_fields

@@ -5,9 +5,9 @@
 
 select
     null::date as snapshot_date,
-    null::text as ip,
-    null::text as change,
-    null::text as changed_fields
+    null::string as ip,
+    null::string as change,
+    null::string as changed_fields
 where false
 {% for day in days if day.can_compare %}
     union all

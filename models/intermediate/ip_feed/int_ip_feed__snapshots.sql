@@ -5,8 +5,8 @@ with
 staged as (
     select
         snapshot_date,
-        version ->> 'content' as content,
-        (version ->> 'is_held')::boolean as is_held
+        {{ json_field('version', 'content') }} as content,
+        {{ json_field('version', 'is_held') }}::boolean as is_held
     from {{ built_partitions(ref('stg_ip_feed__records')) }}
 ),
 

@@ -184,29 +184,41 @@ day_baselines as (
 
 -- The weekday's level over eight weeks, moved by the trend of the last two. A day far from its
 -- weekday's level is a holiday, a bot or an outage, and says nothing of the trend.
-usual_days as (
+trends as (
     select
         *,
         case when view_count / weekday_views between 0.7 and 1.5 then view_count / weekday_views end
-            as trend,
-        weekday_views * coalesce({{ quantile('trend', 0.5) }} over two_weeks, 1) as usual_views
+            as trend
     from day_baselines
+),
+
+usual_days as (
+    select
+        *,
+        weekday_views * coalesce({{ quantile('trend', 0.5) }} over two_weeks, 1) as usual_views
+    from trends
     window two_weeks as (partition by country_code {{ past_days(14) }})
 ),
 
 -- A small country's wild days are its noise. A large one's are events, and are left out.
-day_deviations as (
+residuals as (
     select
         *,
         case
             when usual_views < 1000 or view_count / usual_views between 0.4 and 2
                 then abs(view_count / nullif(usual_views, 0) - 1)
-        end as residual,
+        end as residual
+    from usual_days
+),
+
+day_deviations as (
+    select
+        *,
         1.48 * {{ quantile('residual', 0.5) }} over six_weeks as view_deviation,
         1.48 * {{ quantile('abs(entropy - usual_entropy)', 0.5) }} over six_weeks
             as entropy_deviation,
         {{ world_level('usual_views', 'day') }} as world_level
-    from usual_days
+    from residuals
     window six_weeks as (partition by country_code {{ past_days(42) }})
 )
 

@@ -3,7 +3,7 @@
 
 with
 
-city_days as not materialized (
+city_days as {{ not_materialized() }} (
     select
         *,
         {{ day_number('day') }} as day_number

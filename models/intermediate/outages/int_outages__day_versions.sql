@@ -12,7 +12,8 @@ built as (
 select
     today.day,
     md5(
-        '{{ outage_thresholds() | join("|") }}' || string_agg(past.version, '|' order by past.day)
+        '{{ outage_thresholds() | join("|") }}'
+        || {{ joined('past.version', '|', order_by='past.day') }}
     ) as version
 from built as today
 inner join built as past on past.day_number between today.day_number - 112 and today.day_number

@@ -29,7 +29,7 @@ large_cities as (
     where view_count > 0.005 * country_views
 ),
 
-pooled_hours as materialized (
+pooled_hours as {{ materialized() }} (
     select
         hourly.day,
         hourly.hour,
@@ -42,7 +42,7 @@ pooled_hours as materialized (
     group by all
 ),
 
-country_hours as materialized (
+country_hours as {{ materialized() }} (
     select
         day,
         hour,

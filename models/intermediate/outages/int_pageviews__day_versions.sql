@@ -8,9 +8,9 @@ select
             - case when day = min(day) over () then min(hour) else 0 end
             + 1 - count(distinct hour)
     end as missing_hour_count,
-    md5(string_agg(
-        concat_ws('|', hour, source_file, version), '|' order by hour, source_file
-    )) as version
+    md5({{ joined(
+        "concat_ws('|', hour, source_file, version)", '|', order_by='hour, source_file'
+    ) }}) as version
 from {{ ref('stg_pageviews__file_hours') }}
 where is_counted and day is not null
 group by day

@@ -22,6 +22,7 @@ models:
       every column of `stg_page_summaries__pages`.
     columns:
       - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
+      - {name: fingerprint, description: "A hash of the copy, which settles ties."}
       - {name: recency, description: "The copy's rank by revision, which is always 1."}
       - {name: snapshot, description: As in `stg_page_summaries__pages`.}
       - {name: wiki_db, description: As in `stg_page_summaries__pages`.}

@@ -14,7 +14,7 @@
         select
             snapshot,
             wiki_db,
-            {{ each_entry(map) }} as entry
+            {{ unnested('map_entries(' ~ map ~ ')') }} as entry
         from {{ distinct_pages() }}
         where {{ in_wiki_snapshots(stale) }}
     ) as entries

@@ -15,7 +15,9 @@ repeated as (
 ),
 
 copies as (
-    select pages.*
+    select
+        pages.*,
+        {{ row_fingerprint('pages') }} as fingerprint
     from (
         select * from {{ ref('stg_page_summaries__pages') }}
         where {{ is_stale }}
@@ -37,7 +39,7 @@ ranked as (
                 revision_id desc nulls last,
                 revision_timestamp desc nulls last,
                 source_file desc,
-                {{ row_fingerprint('copies') }} asc
+                fingerprint asc
         ) as recency
     from copies
 )

@@ -5,7 +5,7 @@
 with
 
 logged as (
-    select * from {{ source('tideline', 'delivery_log') }}
+    {{ delivery_log(source('tideline', 'delivery_log')) }}
 )
 
 select
@@ -14,7 +14,7 @@ select
     as_of,
     outcome,
     started_at,
-    extract(epoch from ended_at - started_at) as duration_seconds,
+    {{ seconds_between('started_at', 'ended_at') }} as duration_seconds,
     row_count,
     inserted,
     updated,

@@ -15,7 +15,7 @@ by_field as (
         snapshot_date,
         changed_fields,
         address_count,
-        unnest(split(changed_fields, ',')) as field
+        {{ unnested(split_text('changed_fields', ',')) }} as field
     from change_counts
 ),
 

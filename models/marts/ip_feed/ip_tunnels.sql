@@ -15,6 +15,6 @@ select
     tunnel.type,
     tunnel.operator,
     tunnel.anonymous,
-    to_json(tunnel.entries)::text as entries,
-    to_json(tunnel.exits)::text as exits
+    {{ json_of('tunnel.entries') }} as entries,
+    {{ json_of('tunnel.exits') }} as exits
 from members

@@ -12,8 +12,16 @@ span as (
     from country_days
 ),
 
+steps as (
+    select
+        first_day,
+        {{ integers(0, 'day_count') }} as days_after
+    from span
+),
+
 calendar as (
-    select first_day + {{ integers(0, 'day_count') }} as day from span
+    select first_day + days_after as day
+    from steps
 ),
 
 countries_seen as (

@@ -75,8 +75,8 @@ city_lists as (
         country_code,
         first_day,
         count(*) as dark_city_count,
-        string_agg(city, ', ' order by size_rank) as dark_cities,
-        string_agg(case when size_rank <= 3 then city end, ', ' order by size_rank)
+        {{ joined('city', ', ', order_by='size_rank') }} as dark_cities,
+        {{ joined('case when size_rank <= 3 then city end', ', ', order_by='size_rank') }}
         || case when count(*) > 3 then ' and ' || (count(*) - 3) || ' more' else '' end
             as largest_cities
     from event_cities

@@ -4,7 +4,7 @@ country_days as (
     select * from {{ ref('int_outages__country_days') }}
 ),
 
-onsets as materialized (
+onsets as {{ materialized() }} (
     select * from {{ ref('int_outages__onsets') }}
 ),
 
@@ -66,7 +66,8 @@ region_days as (
         on
             dark_cities.country_code = later.country_code
             and dark_cities.city = later.city
-            and later.day - dark_cities.day between 1 and {{ var('outage_max_days') }}
+            and dark_cities.day < later.day
+            and dark_cities.day >= later.day - {{ var('outage_max_days') }}
     group by dark_cities.day, later.day, later.country_code
 ),
 

@@ -8,7 +8,7 @@ entries as (
         wiki_db,
         page_id,
         page_title,
-        {{ each_entry('ref_error_counts_by_type') }} as entry
+        {{ unnested('map_entries(ref_error_counts_by_type)') }} as entry
     from {{ ref('page_summary') }}
 )
 

@@ -17,7 +17,7 @@
             snapshot,
             wiki_db,
             page_id,
-            {{ each_entry(map) }} as entry
+            {{ unnested('map_entries(' ~ map ~ ')') }} as entry
         from {{ ref('page_summary') }}
     ) as entries
     {% if not loop.last %}union all{% endif %}

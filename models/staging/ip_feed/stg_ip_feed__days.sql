@@ -12,9 +12,11 @@ files as (
 staged as (
     select
         snapshot_date,
-        version ->> 'content' as content,
-        (version ->> 'is_held')::boolean as is_held,
-        from_json(version -> 'parts', '[{"source_file": "text", "checksum": "text"}]') as parts
+        {{ json_field('version', 'content') }} as content,
+        {{ json_field('version', 'is_held') }}::boolean as is_held,
+        {{ typed_json(
+            json_field('version', 'parts'), [{'source_file': 'text', 'checksum': 'text'}]
+        ) }} as parts
     from ({{ ip_feed_built_days('staging', 'stg_ip_feed__records') }}) as built
 ),
 
@@ -32,7 +34,7 @@ present_parts as (
 staged_parts as (
     select
         snapshot_date,
-        unnest(parts) as part
+        {{ unnested('parts') }} as part
     from staged
 ),
 
@@ -52,19 +54,27 @@ deleted_parts as (
 ),
 
 parts as (
-    select * from present_parts
-    union all by name
-    select * from deleted_parts
+    select
+        snapshot_date,
+        source_file,
+        checksum,
+        {{ struct_of({'file_name': 'file_name', 'path': 'path', 'read_path': 'read_path'}) }}
+            as present_file
+    from present_parts
+    union all
+    select
+        *,
+        null as present_file
+    from deleted_parts
 ),
 
 days as (
     select
         snapshot_date,
-        md5(string_agg(checksum, ',' order by checksum)) as content,
-        list({ 'source_file': source_file, 'checksum': checksum } order by source_file) as parts,
-        list({ 'file_name': file_name, 'read_path': read_path } order by source_file)
-        filter (where is_present) as files,
-        min(source_file) filter (where is_present is null) as deleted_part
+        md5({{ joined('checksum', ',', order_by='checksum') }}) as content,
+        {{ collected(struct_of({'source_file': 'source_file', 'checksum': 'checksum'})) }} as parts,
+        {{ collected('present_file') }} as files,
+        min(source_file) filter (where present_file is null) as deleted_part
     from parts
     group by snapshot_date
 ),
@@ -100,11 +110,9 @@ planned as (
 
 select
     snapshot_date,
-    json_object(
-        'content', content,
-        'is_held', is_held,
-        'parts', case when is_changed then parts else staged_parts end
-    )::text as version,
+    {{ json_of(struct_of({
+        'content': 'content', 'is_held': 'is_held', 'parts': 'if(is_changed, parts, staged_parts)'
+    })) }} as version,
     case when is_held then files end as files,
     case when is_changed then deleted_part end as missing_part
 from planned

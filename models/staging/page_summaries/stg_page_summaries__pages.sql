@@ -1,4 +1,4 @@
-{{ config(meta={'stream_new_rows': true}) }}
+{{ config(meta={'stream_new_rows': true, 'also_partition_by': ['snapshot']}) }}
 
 with
 

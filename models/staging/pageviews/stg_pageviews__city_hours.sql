@@ -1,3 +1,5 @@
+{{ config(meta={'also_partition_by': ['day']}) }}
+
 {% set files = files_to_stage('stg_pageviews__files') %}
 
 with
@@ -16,7 +18,7 @@ city_hours as (
         file_number,
         case
             when year between 1990 and 2099 and month between 1 and 12 and day between 1 and 31
-                then try(make_date(year, month, day))
+                then {{ date_or_null('year', 'month', 'day') }}
         end as day,
         case when hour between 0 and 23 then hour when hour is not null then -1 end::tinyint
             as hour,
@@ -56,10 +58,9 @@ select
     city,
     case
         when problem is null then view_count::bigint
-        else error(
-            shown_name || ' has a row for ' || city || ', ' || country_code || ' with ' || problem
-            || '. Nothing was loaded. Correct the file or remove it, then run dbt build.'
-        )
+        else {{ fail("shown_name || ' has a row for ' || city || ', ' || country_code || ' with '"
+            ~ " || problem || '. Nothing was loaded. Correct the file or remove it, then run dbt build.'"
+        ) }}
     end as view_count,
     row_count,
     coalesce(lowest_count < 0, false) as has_negative_count,

@@ -2,7 +2,7 @@
 
 with
 
-city_hours as not materialized (
+city_hours as {{ not_materialized() }} (
     select * from {{ ref('stg_pageviews__city_hours') }}
 ),
 
@@ -20,16 +20,16 @@ known as (
         select * from {{ this }}
     {%- else -%}
         select
-            null::text as source_file,
-            null::text as version,
+            null::string as source_file,
+            null::string as version,
             null::date as day,
             null::tinyint as hour,
-            null::text as fingerprint,
+            null::string as fingerprint,
             null::bigint as view_count,
             null::boolean as has_negative_count,
             null::integer as load_number,
             null::integer as arrival,
-            null::text as overlap,
+            null::string as overlap,
             null::boolean as is_replaced,
             null::boolean as is_counted
         where false
@@ -63,7 +63,7 @@ summaries as (
         sum(view_count)::bigint as view_count,
         concat_ws(
             '|', count(*), sum(view_count), sum(row_count), max(view_count),
-            sum(view_count % 251 * (view_count % 241 + strlen(city))),
+            sum(view_count % 251 * (view_count % 241 + length(city))),
             min(country_code), max(country_code), min(city), max(city)
         ) as figures
     from city_hours

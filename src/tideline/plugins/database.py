@@ -47,7 +47,7 @@ class Plugin(BasePlugin):
         self._thread.cursor = cursor
 
     def modify_cursor(self, cursor: Any) -> Any:
-        return _RelayingCursor(cursor, self._interrupt)
+        return _RelayingCursor(cursor, self.interrupt)
 
     def store(self, target_config: TargetConfig) -> None:
         """Answers the macros `reason_to_hold` and `deliver`, which pass their call as `config`."""
@@ -56,7 +56,7 @@ class Plugin(BasePlugin):
             if call["macro"] == "reason_to_hold":
                 call["answer"] = gate.reason_to_hold(call["model_id"], call["nodes"])
             else:
-                self._deliver(str(target_config.relation), call)
+                self._deliver(call)
 
     def load(self, source_config: SourceConfig) -> Any:
         """Copy a source's table into the warehouse, once in an invocation."""
@@ -77,9 +77,9 @@ class Plugin(BasePlugin):
         source_config.meta["materialization"] = "temp table"
         return theirs.sql("select 1")
 
-    def _deliver(self, relation: str, call: Mapping[str, Any]) -> None:
-        connections = get_adapter_by_type("duckdb").connections  # type: ignore[no-untyped-call]
-        if connections.get_thread_connection().transaction_open:
+    def _deliver(self, call: Mapping[str, Any]) -> None:
+        adapter = get_adapter_by_type(call["adapter"])  # type: ignore[no-untyped-call]
+        if adapter.connections.get_thread_connection().transaction_open:
             raise TidelineError(
                 "deliver() ran inside the model's transaction, where it would see the previous"
                 " build's rows. Write the hook as"
@@ -89,16 +89,18 @@ class Plugin(BasePlugin):
         with self._work() as (control, duck):
             as_of = None
             if call["as_of"]:
-                [(as_of,)] = duck.execute(f"select ({call['as_of']})::timestamp").fetchall()
+                [(as_of,)] = duck.execute(
+                    f"select as_of::timestamp from {call['as_of']}"
+                ).fetchall()
                 if as_of is None:
                     logger.info(f"{call['table']}: there is no snapshot to deliver.")
                     return
             request = Request(
                 parent=Source(
-                    relation, call["table"], _names(call["key"]), _names(call["compare"])
+                    call["relation"], call["table"], _names(call["key"]), _names(call["compare"])
                 ),
                 sets=tuple(
-                    Source(str(one["relation"]), one["table"], _names(one["key"]))
+                    Source(one["relation"], one["table"], _names(one["key"]))
                     for one in call["sets"]
                 ),
                 as_of=as_of,
@@ -121,7 +123,7 @@ class Plugin(BasePlugin):
             finally:
                 self._working.remove((control, duck))
 
-    def _interrupt(self) -> None:
+    def interrupt(self) -> None:
         for control, duck in list(self._working):
             if not control.stop.is_set():
                 control.stop.set()

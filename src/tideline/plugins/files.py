@@ -15,7 +15,7 @@ LISTING = (
     " modified_at timestamp, signature text)[]"
 )
 INSPECTION = "struct(checksum text, problem text)"
-LAYOUT = "struct(separator text, line_end text, title_lines int, header text[], problem text)"
+LAYOUT = "struct(separator text, line_end text, head text[], header text[], problem text)"
 
 
 class Plugin(BasePlugin):
@@ -29,7 +29,11 @@ class Plugin(BasePlugin):
             "list_source_files", _list_source, [text], conn.sqltype(LISTING), side_effects=True
         )
         conn.create_function(
-            "inspect_file", inspect_file, [text], conn.sqltype(INSPECTION), side_effects=True
+            "inspect_file",
+            inspect_file,
+            [text, conn.sqltype("integer")],
+            conn.sqltype(INSPECTION),
+            side_effects=True,
         )
         conn.create_function(
             "find_delimited_layout", find_layout, [text, conn.list_type(text)], conn.sqltype(LAYOUT)

@@ -16,14 +16,14 @@ from tideline.publishing.store import Store
 class Plugin(BasePlugin):
     def store(self, target_config: TargetConfig) -> None:
         call = target_config.config
-        marts = [_mart(found, call["nodes"][found["name"]]) for found in call["marts"]]
+        marts = [_mart(name, call) for name in call["marts"]]
         folder = state_folder() / "published"
         try:
             call["answer"] = Store(folder).publish(
                 call["domain"],
                 marts,
                 lambda part, path: call["write"](
-                    call["nodes"][part.relation]["relation"], part.row_filter, str(path)
+                    call["marts"][part.relation]["relation"], part.row_filter, str(path)
                 ),
             )
         except (OSError, duckdb.Error) as error:
@@ -33,15 +33,26 @@ class Plugin(BasePlugin):
             ) from None
 
 
-def _mart(found: Mapping[str, Any], node: Mapping[str, Any]) -> Mart:
-    described = {name: column["description"].strip() for name, column in node["columns"].items()}
+def _mart(name: str, call: Mapping[str, Any]) -> Mart:
+    mart = call["marts"][name]
+    described = {key: one["description"].strip() for key, one in mart["described_columns"].items()}
     return Mart(
-        name=found["name"],
-        description=node["description"].strip(),
+        name=name,
+        description=mart["description"].strip(),
         columns=tuple(
             Column(column["name"], column["type"], described.get(column["name"], ""))
-            for column in found["columns"]
+            for column in mart["columns"]
         ),
-        parts=tuple(Part(**part) for part in found["parts"] or ()),
-        derivation=found["view_sql"] if node["reads_only_marts"] else None,
+        parts=tuple(
+            _part(part, call["marts"][part["relation"]])
+            for part in call["parts"]
+            if part["mart"] == name and not mart["is_derived"]
+        ),
+        derivation=mart["view_sql"] if mart["is_derived"] else None,
     )
+
+
+def _part(part: Mapping[str, str], source: Mapping[str, Any]) -> Part:
+    """New columns or new SQL make a new version of every part."""
+    version = repr((part["version"], source["columns"], source["view_sql"]))
+    return Part(part["relation"], part["row_filter"], version)

@@ -56,10 +56,15 @@ class Mart:
             # Parquet lacks some of DuckDB's types, so each column is cast back.
             names = [(identifier(column.name), column.type) for column in self.columns]
             columns = ", ".join(f"{name}::{type_} as {name}" for name, type_ in names)
-            paths = sorted(quoted(glob.escape(str(folder / part.file_name))) for part in self.parts)
+            paths = sorted(parquet_pattern(folder / part.file_name) for part in self.parts)
             files = f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
             return f"select {columns} from {files}"
         if self.derivation:
             return self.derivation.split(" AS ", 1)[1]
         nulls = (f"null::{column.type} as {identifier(column.name)}" for column in self.columns)
         return f"select {', '.join(nulls)} where false"
+
+
+def parquet_pattern(path: Path) -> str:
+    """How DuckDB names a Parquet file, or the folder of them that Spark writes in its place."""
+    return quoted(glob.escape(str(path)) + ("/*.parquet" if path.is_dir() else ""))

@@ -50,7 +50,7 @@ class Store:
                 _flush(draft)
                 draft.replace(folder / name)
             finally:
-                draft.unlink(missing_ok=True)
+                _remove(draft)
 
         stored_first = sorted(marts, key=lambda mart: mart.derivation is not None)
         wanted = Domain(
@@ -102,7 +102,7 @@ class Store:
                 used.update(listed["files"])
         for path in (self.files / domain).iterdir():
             if path.name not in used:
-                path.unlink()
+                _remove(path)
 
 
 def _contents(generation: Path) -> dict[str, Domain]:
@@ -115,5 +115,12 @@ def _contents(generation: Path) -> dict[str, Domain]:
 
 
 def _flush(path: Path) -> None:
-    with path.open("rb") as file:
-        os.fsync(file.fileno())
+    for name in path.iterdir() if path.is_dir() else [path]:
+        with name.open("rb") as file:
+            os.fsync(file.fileno())
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)

@@ -36,7 +36,7 @@ def their_folder(tmp_path_factory):
             r"```\w+\n(?:#|--) (\S+\.\w+)\n(.*?)```", (ROOT / "docs/sync.md").read_text(), re.S
         )
     )
-    files["dbt_project.yml"] = "name: theirs\nprofile: theirs\n" + files["dbt_project.yml"]
+    files["dbt_project.yml"] = "name: theirs\nprofile: theirs\n"
     files |= {f"models/{name}.sql": sql for name, sql in MODELS.items()}
     files["models/tests.yml"] = TESTS
     (folder / "models").mkdir()
@@ -44,7 +44,7 @@ def their_folder(tmp_path_factory):
         (folder / name).write_text(text)
     # What dbt deps makes of a local package.
     (folder / "dbt_packages").mkdir()
-    (folder / "dbt_packages/tideline").symlink_to(ROOT)
+    (folder / "dbt_packages/tideline").symlink_to(ROOT / "macros")
     return folder
 
 

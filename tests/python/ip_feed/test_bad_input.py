@@ -27,6 +27,12 @@ CASES = {
     "empty file": (DAY, "", "is empty"),
     "only blank lines": (DAY, "\n \r\n", "has no records"),
     "other packing": (DAY + ".zst", b"\x28\xb5", "is packed in a way"),
+    "UTF-16": (DAY, GOOD.encode("utf-16"), "is UTF-16, not UTF-8"),
+    "long line": (
+        DAY,
+        with_fields(f'"organization": "{"x" * 4_000_000}"'),
+        "has a line of over 4 MB, at byte 21",
+    ),
     "no address": (DAY, second_line('{"risks": []}'), "line 3 has no ip or network"),
     "invalid address": (DAY, second_line('{"ip": "192.0.2.256"}'), "line 3 has an invalid address"),
     "fraction": (

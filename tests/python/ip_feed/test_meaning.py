@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import struct
 
 import pytest
 
@@ -102,3 +103,7 @@ def test_hashes_stay_what_serving_databases_hold(built):
     assert built[0].query(
         "select record_hash, risks_id from marts.ip_records where ip = ?", [ADDRESS["key order"]]
     ) == [(hashed(["x", *[None] * 20, risks_id, None, None]), risks_id)]
+    [bits] = struct.unpack("q", struct.pack("d", 0.30000000000000004))
+    assert built[0].query(
+        "select record_hash from marts.ip_records where ip = ?", [ADDRESS["last digit"]]
+    ) == [(hashed([*[None] * 13, bits, *[None] * 10]),)]

@@ -46,7 +46,7 @@ class Run:
     def log(self):
         return self.log_file.read_text() if self.log_file.exists() else ""
 
-    def wait(self, seconds=600):
+    def wait(self, seconds=900):
         self.process.join(seconds)
         if self.process.is_alive():
             self.process.kill()
@@ -129,4 +129,4 @@ class Project:
 
     def _parse_key(self, vars):
         # dbt parses everything again when the vars differ, so one parse is kept for each set.
-        return self.project_dir, json.dumps(vars, sort_keys=True)
+        return self.project_dir, self.env.get("DBT_TARGET"), json.dumps(vars, sort_keys=True)

@@ -70,12 +70,14 @@ def test_a_catalogue_reaches_mariadb_and_only_its_changes_are_written(shop, mari
 
 def test_bad_input_is_named_and_nothing_is_delivered(shop):
     records = [{"name": "x"}, {"sku": "B", "tags": 1}, {"sku": "C"}, {"sku": "C", "name": "y"}]
+    records.append({"sku": "D", "offers": [{"price": float("nan")}]})
     bad = "\n".join(['{"sku": "A1"', *map(json.dumps, records)])
     shop.write("products/2024-06-02.json", bad)
     log = shop.dbt("build", ok=False).log
     for cause in (
         'has a line that is not valid JSON: {"sku": "A1"',
         'has a line that has no sku: {"name": "x"}',
+        "has a line that has a value for offers[].price that is not a number",
         "has a tags that is not a list",
         "has two different records for C",
     ):

@@ -1,0 +1,3 @@
+import importlib.metadata
+
+version = importlib.metadata.version("dbt-spark")
