@@ -1,5 +1,6 @@
 """Gives SQL what it cannot do to a folder: list it exactly, verify its files, read their heads."""
 
+import gc
 from typing import Any
 
 import duckdb
@@ -19,6 +20,11 @@ LAYOUT = "struct(separator text, line_end text, head text[], header text[], prob
 
 
 class Plugin(BasePlugin):
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        # dbt has loaded its manifest by now, and Python would search it for garbage at every model.
+        gc.freeze()
+        gc.set_threshold(20_000)
+
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
         state_folder().mkdir(parents=True, exist_ok=True)
 

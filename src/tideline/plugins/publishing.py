@@ -26,7 +26,7 @@ class Plugin(BasePlugin):
                     call["marts"][part.relation]["relation"], part.row_filter, str(path)
                 ),
             )
-        except (OSError, duckdb.Error) as error:
+        except (OSError, duckdb.Error, DbtRuntimeError) as error:
             raise DbtRuntimeError(
                 f"{call['domain']} could not be published to {folder}: {error}."
                 " Analysts still see the last published copy. Mend the cause, then run dbt build."
