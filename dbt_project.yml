@@ -17,6 +17,9 @@ vars:
   # IP feed: fields whose changes do not count, such as client.concentration.skew.
   ignored_fields: []
 
+  # Spark: catalogue tables to read beside a source's folder. See docs/spark.md.
+  source_tables: {}
+
   # Tab spinners: whose pings count, and how many build days the marts show.
   spinner_channel: nightly
   spinner_system: Windows

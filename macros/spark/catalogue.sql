@@ -5,6 +5,13 @@
     {%- set files = tideline.folder_listing(folder) -%}
     {%- set wish = var('source_tables', {}).get(folder) -%}
     {%- if not execute or flags.EMPTY %}{{ return('(select * from ' ~ files ~ ' where false)') }}{% endif -%}
+    {%- set sources = graph.sources.values() | selectattr('source_name', 'eq', 'dumps') | map(attribute='name') | list -%}
+    {%- for name, given in var('source_tables', {}).items() if name not in sources or given.name is not string -%}
+        {%- do exceptions.raise_compiler_error(
+            "source_tables has the entry " ~ name ~ ". Write each as pageviews: {name: wmf.pageview_hourly},"
+            ~ " for one of " ~ sources | join(", ") ~ "."
+        ) -%}
+    {%- endfor -%}
     {%- if not wish %}{{ return(files) }}{% endif -%}
 
     {%- set table = tideline.catalogue_table(wish.name) -%}

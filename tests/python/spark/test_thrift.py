@@ -144,6 +144,12 @@ def test_the_other_sources_can_be_tables_too(project):
     assert "PASS freshness of dumps.telemetry" in stale
 
 
+def test_a_misspelt_source_is_an_error(project):
+    tables = {"source_tables": {"pageview": {"name": "wmf.pageview_hourly"}}}
+    log = project.dbt("run", "-s", "stg_pageviews__files", vars=tables, ok=False).log
+    assert "source_tables has the entry pageview." in log
+
+
 def test_a_bad_correction_loses_nothing_and_a_day_can_be_withdrawn(project):
     def build(**options):
         return project.dbt("run", "-s", "+stg_ip_feed__records", **options).log
