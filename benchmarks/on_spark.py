@@ -82,6 +82,7 @@ def main():
         )
         os.environ |= {
             "SPARK_CONF_DIR": name,
+            "SPARK_LOCAL_IP": "127.0.0.1",
             "SPARK_HOME": str(Path(pyspark.__file__).parent),
             "DBT_TARGET_PATH": f"{name}/target",
             "TIDELINE_STATE": f"{name}/state",

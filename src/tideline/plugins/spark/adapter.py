@@ -93,6 +93,13 @@ class SparkAdapter(impl.SparkAdapter):
         self._database.interrupt()
         return super().cancel_open_connections()  # type: ignore[no-untyped-call]
 
+    def cleanup_connections(self) -> None:
+        """Frees the state folder for the next invocation, which may be in this process."""
+        super().cleanup_connections()
+        if self._duck is not None:
+            self._duck.close()
+            self._duck = None
+
     def _run(self, sql: str) -> list[Any]:
         with self._cursor() as cursor:
             try:
