@@ -1,4 +1,4 @@
-"""Each source's first build on a local cluster at two sizes, and the cost of one more row.
+"""Each source's first build on a local cluster at two sizes.
 
 One Spark session serves every build, so only the first pays for starting it.
 """
@@ -72,7 +72,7 @@ def dbt(scratch, *command):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--factor", type=int, default=5, help="the larger size over the smaller")
+    parser.add_argument("--factor", type=int, default=4, help="the larger size over the smaller")
     parser.add_argument("--sources", nargs="+", choices=SOURCES, default=list(SOURCES))
     options = parser.parse_args()
 
@@ -94,7 +94,6 @@ def main():
         print("|---|--:|--:|--:|--:|--:|")
         for source in options.sources:
             small, models = SOURCES[source]
-            costs = []
             for rows in small, small * options.factor:
                 scratch = Path(name, f"{source}_{rows}")
                 size = write(source, scratch, rows)
@@ -102,15 +101,12 @@ def main():
                 dbt(scratch, "seed")
                 before = totals_so_far()
                 dbt(scratch, "run", "--select", models)
-                costs.append(totals_so_far() - before)
-                report(source, f"{rows:,}", rows, size, costs[-1])
-            added = rows - small
-            report("", "the added rows", added, size * added / rows, costs[1] - costs[0])
+                report(source, rows, size, totals_so_far() - before)
 
 
-def report(source, label, rows, size, cost):
+def report(source, rows, size, cost):
     print(
-        f"| {source} | {label} | {size / 1e6:,.0f} | {cost.seconds:.0f}"
+        f"| {source} | {rows:,} | {size / 1e6:,.0f} | {cost.seconds:.0f}"
         f" | {cost.task_seconds * 1e6 / rows:.0f} | {cost.shuffle_bytes / rows:.0f} |",
         flush=True,
     )
