@@ -48,46 +48,44 @@ named as (
     where byte_count > 0 or file_name || '.part' not in (select file_name from listed)
 ),
 
-inspected as materialized (
+wanted as materialized (
     select
         named.*,
         case
-            when named.signature = known.signature
-                then { 'checksum': known.checksum, 'problem': null }
-            when named.file_format = 'table' then { 'checksum': named.signature, 'problem': null }
-            when file_format_is_read then inspect_file(named.path, {{ longest_line }})
-            else {
-                'checksum': null,
-                'problem': 'is packed in a way that tideline does not read (only gzip is)'
-            }
-        end as inspection
-    from (
-        select
-            *,
-            file_format in ('{{ extensions | join("', '") }}') or file_name like '%/' as file_format_is_read
-        from named
-    ) as named
+            when named.signature = known.signature then known.checksum
+            when named.file_name like '%/' then named.signature
+        end as checksum,
+        regexp_matches(named.source_file, '(?i)\.({{ extensions | join("|") }})\.(zip|bz2|xz|zst)$') as is_packed
+    from named
     left join known on named.file_name = known.file_name
-    where
-        file_format_is_read
-        or regexp_matches(named.source_file, '(?i)\.({{ extensions | join("|") }})\.(zip|bz2|xz|zst)$')
+    where named.file_format in ('{{ extensions | join("', '") }}') or named.file_name like '%/' or is_packed
+),
+
+inspections as materialized (
+    select unnest(inspect_files(list(path), {{ longest_line }}), recursive := true)
+    from wanted
+    where checksum is null and not is_packed
+),
+
+inspected as (
+    select
+        wanted.* replace (coalesce(wanted.checksum, inspections.checksum) as checksum),
+        if(is_packed, 'is packed in a way that tideline does not read (only gzip is)', inspections.problem) as own_problem
+    from wanted
+    left join inspections on wanted.path = inspections.path
 ),
 
 -- A file and its gzipped form are one file.
 present as (
     select
-        * exclude (inspection),
-        inspection.checksum as checksum,
+        *,
         coalesce(
-            max(inspection.problem) over forms,
-            case
-                when count(distinct inspection.checksum) over forms > 1
-                    then 'differs from its gzipped form beside it'
-            end
+            max(own_problem) over forms,
+            case when count(distinct checksum) over forms > 1 then 'differs from its gzipped form beside it' end
         ) as problem
     from inspected
     window forms as (partition by source_file)
-    qualify row_number() over (forms order by inspection.problem nulls last, file_name) = 1
+    qualify row_number() over (forms order by own_problem nulls last, file_name) = 1
 ),
 
 files as (

@@ -11,8 +11,8 @@ macros:
         type: list[dict[string, any]]
         description: Rows of a files model, as `files_to_stage` gives them.
 
-  - name: may_have_other_keys
-    description: A condition that is false when `record` has no key beyond those in `cells`.
+  - name: has_room_for_other_keys
+    description: A cheap condition that is true if `record` has a key beyond those in `cells`.
     arguments:
       - {name: names, type: "list[string]", description: The known keys.}
 

@@ -41,7 +41,8 @@
 {% macro has_plain_counts() -%}
     {%- set counts = tideline.page_summary_fields().items() | selectattr(1, 'eq', 'count') | map('first') -%}
     {#- One test for the whole row spares nearly every row the slower test of each cell. -#}
-    {{ tideline.matches_whole("concat_ws('', " ~ counts | join(', ') ~ ")", '\\d*') }}
+    {%- set opening = tideline.spelled('concat(', spark="concat_ws('', ") -%}
+    {{ tideline.matches_whole(opening ~ counts | join(', ') ~ ')', '\\d*') }}
 {%- endmacro %}
 
 

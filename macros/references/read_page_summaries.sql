@@ -2,25 +2,34 @@
     {%- set names = ['snapshot', 'wiki_db'] + tideline.page_summary_fields() | list -%}
     {%- set cell_types = tideline.sql_type({}.fromkeys(names, 'text')) -%}
     {%- set delimited = files | selectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
-    {%- set keys = tideline.spelled('json_keys(record)', spark='map_keys(record::map<string, variant>)') -%}
     {%- set json = files | rejectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
+    {%- set is_unknown = 'not array_contains(' ~ tideline.list_of([tideline.text_literals(names)]) ~ ', key)' -%}
 
     select
         source_file,
         {% for name in names %}cells.{{ name }}, {% endfor %}
         case
-            when {{ tideline.spelled(tideline.may_have_other_keys(names), spark='true') }}
-                then nullif({{ tideline.only_if(keys, 'key', 'not ' ~ tideline.is_one_of('key', names)) }}, {{ tideline.list_of([]) }})
+            when {{ tideline.spelled('len', spark='size') }}(keys) > 0
+                {%- for name in names %} + (cells.{{ name }} is not null)::tinyint{% endfor %}
+                then nullif({{ tideline.only_if('keys', 'key', is_unknown) }}, {{ tideline.list_of([]) }})
         end as unknown_fields
     from (
         select
-            source_file,
-            record,
-            {#- As text, because DuckDB would round 1.6 and take `true` for 1. #}
+            *,
             {{ tideline.spelled(
-                "from_json(record, '" ~ tojson(cell_types) ~ "')", spark='record::' ~ cell_types
-            ) }} as cells
-        from ({{ tideline.read_json_records(json) }})
+                'case when ' ~ tideline.has_room_for_other_keys(names) ~ ' then json_keys(record) end',
+                spark='map_keys(record::map<string, variant>)'
+            ) }} as keys
+        from (
+            select
+                source_file,
+                record,
+                {#- As text, because DuckDB would round 1.6 and take `true` for 1. #}
+                {{ tideline.spelled(
+                    "from_json(record, '" ~ tojson(cell_types) ~ "')", spark='record::' ~ cell_types
+                ) }} as cells
+            from ({{ tideline.read_json_records(json) }})
+        )
     )
 
     {%- if delimited %}
@@ -42,18 +51,11 @@
 {%- endmacro %}
 
 
-{% macro may_have_other_keys(names) -%}
-    {#- Two cheap proofs that most lines have none. In a compact line, the known fields leave no
-        room for another; in any line, they can be counted. -#}
+{% macro has_room_for_other_keys(names) -%}
+    {#- In a compact line, the known fields account for every byte. -#}
     {%- set quoted = ['snapshot', 'wiki_db', 'page_title', 'revision_timestamp'] -%}
-    case
-        when
-            strlen(record) - 1
-            {%- for name in names %}
-            - coalesce(strlen(cells.{{ name }}) + {{ name | length + (6 if name in quoted else 4) }}, 0)
-            {%- endfor %} < 3
-            then false
-        else len(json_keys(record)) > 0
-            {%- for name in names %} + (cells.{{ name }} is not null)::tinyint{% endfor %}
-    end
+    strlen(record) - 1
+    {%- for name in names %}
+    - coalesce(strlen(cells.{{ name }}) + {{ name | length + (6 if name in quoted else 4) }}, 0)
+    {%- endfor %} >= 3
 {%- endmacro %}

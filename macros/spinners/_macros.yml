@@ -10,15 +10,25 @@ macros:
         type: list[dict[string, any]]
         description: Rows of a files model, as `files_to_stage` gives them.
 
-  - name: read_histogram
+  - name: histogram_buckets
     description: >
-      A struct of `highest_edge`, the highest bucket with a positive count or null, and
-      `is_malformed`. A bucket is malformed unless its edge and count are whole numbers from 0 up;
-      the other buckets still count. It never fails.
+      A histogram's `values` as JSON text: null if there is no histogram, and empty if it is not
+      JSON or has no `values`. It never fails.
     arguments:
-      - name: histogram
-        type: string
-        description: A SQL expression for the histogram as JSON text.
+      - {name: histogram, type: string, description: A SQL expression for the histogram as JSON text.}
+
+  - name: has_malformed_bucket
+    description: A condition that some bucket's edge or count is not a whole number from 0 up.
+    arguments:
+      - {name: buckets, type: string, description: A result of `histogram_buckets`.}
+
+  - name: highest_used_edge
+    description: The highest edge with a positive count, or null. Malformed buckets are left out.
+    arguments:
+      - {name: buckets, type: string, description: A result of `histogram_buckets`.}
+
+  - name: used_bucket_pattern
+    description: A regular expression for a bucket with a positive count.
 
   - name: client_uuid
     description: A client id as a UUID, or null if it is blank.

@@ -2,15 +2,17 @@
 
 import codecs
 import glob
+import io
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TextIO, TypedDict
+from typing import BinaryIO, TextIO, TypedDict, cast
 
 import xxhash
 from isal import igzip, isal_zlib
+
+from tideline.errors import TidelineError
 
 CHUNK_BYTES = 1 << 20
 
@@ -26,6 +28,7 @@ class Listing(TypedDict):
 
 
 class Inspection(TypedDict):
+    path: str
     checksum: str | None
     problem: str | None
 
@@ -59,44 +62,58 @@ def list_files(folder: Path) -> list[Listing]:
     return listings
 
 
-def inspect_file(path: str, longest_line: int) -> Inspection:
-    """Checksum a file's content. Unpacking a gzip also checks its CRC, which DuckDB does not.
+def inspect_files(paths: list[str], longest_line: int) -> list[Inspection]:
+    """Checksum each file's content. Unpacking a gzip also checks its CRC, which DuckDB does not.
 
     `longest_line` is in bytes: over a megabyte, or 0 for no limit.
     """
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(lambda path: _inspect(path, longest_line), paths))
+
+
+def open_text(path: str) -> TextIO:
+    # The engine reports bytes that are not UTF-8.
+    return io.TextIOWrapper(_open(path), encoding="utf-8-sig", errors="replace", newline="")
+
+
+def _inspect(path: str, longest_line: int) -> Inspection:
+    try:
+        return Inspection(path=path, checksum=_checksum(path, longest_line), problem=None)
+    except TidelineError as error:
+        problem = str(error)
+    except EOFError:
+        problem = "ends in the middle of the compressed stream"
+    except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
+        problem = f"is a corrupt gzip file ({error})"
+    except OSError as error:
+        problem = f"cannot be read ({error.strerror})"
+    return Inspection(path=path, checksum=None, problem=problem)
+
+
+def _checksum(path: str, longest_line: int) -> str:
     digest = xxhash.xxh3_128()
     byte_count = line_start = 0
-    opener = igzip.open if path.lower().endswith(".gz") else open
-    try:
-        with opener(path, "rb") as file:
-            while chunk := file.read(CHUNK_BYTES):
-                if not byte_count and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                    return Inspection(checksum=None, problem="is UTF-16, not UTF-8 text")
-                first_end, last_end = chunk.find(b"\n"), chunk.rfind(b"\n")
-                line_end = byte_count + (len(chunk) if first_end < 0 else first_end)
-                if 0 < longest_line < line_end - line_start:
-                    problem = (
-                        f"has a line of over {longest_line / 1e6:g} MB, at byte {line_start:,}"
-                    )
-                    return Inspection(checksum=None, problem=problem)
-                line_start = line_start if last_end < 0 else byte_count + last_end + 1
-                digest.update(chunk)
-                byte_count += len(chunk)
-    except EOFError:
-        return Inspection(checksum=None, problem="ends in the middle of the compressed stream")
-    except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
-        return Inspection(checksum=None, problem=f"is a corrupt gzip file ({error})")
-    except OSError as error:
-        return Inspection(checksum=None, problem=f"cannot be read ({error.strerror})")
-    return Inspection(checksum=digest.hexdigest(), problem=None if byte_count else "is empty")
+    with _open(path) as file:
+        while chunk := file.read(CHUNK_BYTES):
+            if not byte_count and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise TidelineError("is UTF-16, not UTF-8 text")
+            first_end, last_end = chunk.find(b"\n"), chunk.rfind(b"\n")
+            line_end = byte_count + (len(chunk) if first_end < 0 else first_end)
+            if 0 < longest_line < line_end - line_start:
+                raise TidelineError(
+                    f"has a line of over {longest_line / 1e6:g} MB, at byte {line_start:,}"
+                )
+            line_start = line_start if last_end < 0 else byte_count + last_end + 1
+            digest.update(chunk)
+            byte_count += len(chunk)
+    if not byte_count:
+        raise TidelineError("is empty")
+    return digest.hexdigest()
 
 
-@contextmanager
-def open_text(path: str) -> Iterator[TextIO]:
+def _open(path: str) -> BinaryIO:
     opener = igzip.open if path.lower().endswith(".gz") else open
-    # The engine reports bytes that are not UTF-8.
-    with opener(path, "rt", encoding="utf-8-sig", errors="replace", newline="") as file:
-        yield file
+    return cast("BinaryIO", opener(path, "rb"))
 
 
 def _is_visible(name: str) -> bool:

@@ -1,16 +1,35 @@
 {% set stale = stale_partitions('wiki_snapshot', versions='int_references__versions') %}
-{% set is_stale = in_wiki_snapshots(stale | map(attribute='wiki_snapshot')) %}
 
 with
 
-repeated as (
+pages as {{ not_materialized() }} (
+    select * from {{ ref('stg_page_summaries__pages') }}
+    where {{ in_wiki_snapshots(stale | map(attribute='wiki_snapshot')) }}
+),
+
+-- Page ids are dense, so a bitmap for each run of 32 needs far fewer groups than a count for each.
+runs_with_repeats as (
     select
         snapshot,
         wiki_db,
-        page_id
-    from {{ ref('stg_page_summaries__pages') }}
-    where {{ is_stale }}
-    group by snapshot, wiki_db, page_id
+        page_id >> 5 as run
+    from pages
+    group by snapshot, wiki_db, page_id >> 5
+    having count(*) > bit_count(bit_or(cast(1 as bigint) << cast(page_id % 32 as integer)))
+),
+
+repeated as (
+    select
+        pages.snapshot,
+        pages.wiki_db,
+        pages.page_id
+    from pages
+    inner join runs_with_repeats as runs
+        on
+            pages.snapshot = runs.snapshot
+            and pages.wiki_db = runs.wiki_db
+            and pages.page_id >> 5 = runs.run
+    group by pages.snapshot, pages.wiki_db, pages.page_id
     having count(*) > 1
 ),
 
@@ -18,11 +37,8 @@ copies as (
     select
         pages.*,
         {{ row_fingerprint('pages') }} as fingerprint
-    from (
-        select * from {{ ref('stg_page_summaries__pages') }}
-        where {{ is_stale }}
-    ) as pages
-    semi join repeated
+    from pages
+    inner join repeated
         on
             pages.snapshot = repeated.snapshot
             and pages.wiki_db = repeated.wiki_db

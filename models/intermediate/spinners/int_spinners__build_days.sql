@@ -18,17 +18,29 @@ clients as (
         bool_and({{ is_from_the_future() }}) as is_from_the_future
     from pings
     group by build_day, client_id
+),
+
+severities as (
+    select
+        build_day,
+        severity_ms,
+        count(*) as client_count,
+        min(client_id) as lowest_client_id,
+        max(client_id) as highest_client_id,
+        bool_and(is_from_the_future) as is_from_the_future
+    from clients
+    group by build_day, severity_ms
 )
 
 select
     build_day,
-    count(*) as client_count,
-    count(severity_ms) as affected_count,
+    sum(client_count)::bigint as client_count,
+    sum(if(severity_ms is null, 0, client_count))::bigint as affected_count,
     {%- for band in spinner_bands() %}
-        count(*) filter (where severity_ms {{ band.condition }}) as {{ band.column }},
+        sum(if(severity_ms {{ band.condition }}, client_count, 0))::bigint as {{ band.column }},
     {%- endfor %}
-    min(client_id) as lowest_client_id,
-    max(client_id) as highest_client_id,
+    min(lowest_client_id) as lowest_client_id,
+    max(highest_client_id) as highest_client_id,
     bool_and(is_from_the_future) as is_from_the_future
-from clients
+from severities
 group by build_day

@@ -6,8 +6,8 @@ models:
         description: The file's path below its source's folder, without `.gz`.
       - name: client_id
         description: The client's UUID, or the md5 of an id that is not one. Never published.
-      - {name: channel, description: "The update channel, in lower case."}
-      - {name: os_name, description: "`windows`, `mac`, `linux` or another name, in lower case."}
+      - {name: channel, description: The update channel.}
+      - {name: os_name, description: "The system, such as `Windows_NT` or `Windows`."}
       - {name: build_day, description: "The date in the build id, or null if it is malformed."}
       - name: ping_day
         description: The UTC day on which the ping was submitted or, failing that, created.

@@ -11,11 +11,11 @@ typed as (
         source_file,
         {{ client_uuid('client_id') }} as client_id,
         {{ build_day('build_id') }} as build_day,
-        lower(trim(channel)) as channel,
-        {{ system_name('os_name') }} as os_name,
+        channel,
+        os_name,
         cast({{ utc_timestamp('ping_time') }} as date) as ping_day,
-        {{ read_histogram('short_histogram') }} as short_spinners,
-        {{ read_histogram('long_histogram') }} as long_spinners
+        {{ histogram_buckets('short_histogram') }} as short_buckets,
+        {{ histogram_buckets('long_histogram') }} as long_buckets
     from pings
 )
 
@@ -27,6 +27,8 @@ select
     channel,
     os_name,
     ping_day,
-    greatest(short_spinners.highest_edge, long_spinners.highest_edge) as severity_ms,
-    short_spinners.is_malformed or long_spinners.is_malformed as has_malformed_histogram
+    greatest({{ highest_used_edge('short_buckets') }}, {{ highest_used_edge('long_buckets') }})
+        as severity_ms,
+    {{ has_malformed_bucket('short_buckets') }} or {{ has_malformed_bucket('long_buckets') }}
+        as has_malformed_histogram
 from typed

@@ -8,14 +8,14 @@ from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 
 from tideline.delimited import find_layout
-from tideline.files import Listing, inspect_file, list_files
+from tideline.files import Listing, inspect_files, list_files
 from tideline.folders import data_folder, state_folder
 
 LISTING = (
     "struct(folder text, file_name text, path text, read_path text, byte_count bigint,"
     " modified_at timestamp, signature text)[]"
 )
-INSPECTION = "struct(checksum text, problem text)"
+INSPECTION = "struct(path text, checksum text, problem text)[]"
 LAYOUT = "struct(separator text, line_end text, head text[], header text[], problem text)"
 
 
@@ -35,9 +35,9 @@ class Plugin(BasePlugin):
             "list_source_files", _list_source, [text], conn.sqltype(LISTING), side_effects=True
         )
         conn.create_function(
-            "inspect_file",
-            inspect_file,
-            [text, conn.sqltype("integer")],
+            "inspect_files",
+            inspect_files,
+            [conn.list_type(text), conn.sqltype("integer")],
             conn.sqltype(INSPECTION),
             side_effects=True,
         )

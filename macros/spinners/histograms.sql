@@ -1,0 +1,32 @@
+{% macro histogram_buckets(histogram) -%}
+    {#- As text, which the engine has minified: some counts are beyond 64 bits. -#}
+    case
+        when {{ histogram }} is null or {{ histogram }} in ('', 'null') then null
+        when {{ tideline.is_json(histogram) }} then coalesce({{ tideline.spelled(
+            "json_extract({}, '$.values')::string", spark="to_json(variant_get(try_parse_json({}), '$.values'))"
+        ).format(histogram) }}, '')
+        else ''
+    end
+{%- endmacro %}
+
+
+{% macro has_malformed_bucket(buckets) -%}
+    {%- set zero = '"\\d{1,18}":"?0(?:\\.0+)?"?' -%}
+    {#- Null is how a Parquet struct pads the buckets that a histogram lacks. -#}
+    {%- set bucket = '(?:' ~ tideline.used_bucket_pattern() ~ '|' ~ zero ~ '|"[^"]*":null)' -%}
+    {{ tideline.matches_whole(buckets, '\\{(?:' ~ bucket ~ ',?)*\\}') }} is false
+{%- endmacro %}
+
+
+{% macro highest_used_edge(buckets) -%}
+    {%- set used = 'regexp_extract_all(' ~ buckets ~ ', '
+        ~ tideline.text_literal(tideline.used_bucket_pattern() ~ '[,}]') ~ ', 0)' -%}
+    {{ tideline.spelled('list_max', spark='array_max') }}(
+        {{ tideline.for_each(used, 'bucket', "split_part(bucket, '\"', 2)::bigint") }}
+    )
+{%- endmacro %}
+
+
+{% macro used_bucket_pattern() %}
+    {{ return('"\\d{1,18}":"?[1-9]\\d*(?:(?:\\.\\d+)?[eE]\\+?\\d+|\\.0+)?"?') }}
+{% endmacro %}
