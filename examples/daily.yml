@@ -53,8 +53,16 @@ jobs:
           FEED_TOKEN: ${{ secrets.FEED_TOKEN }}
         run: |
           file="$(date -u +%Y%m%d)/feed.json.gz"
-          curl --fail --location --no-progress-meter --retry 5 --create-dirs \
-            --header @- --output "data/ip_feed/$file.part" "$FEED_URL/$file" <<< "Token: $FEED_TOKEN"
+          url="$FEED_URL/$file"
+          origin="$(cut -d/ -f1-3 <<< "$url")/"
+          # curl --location would send the token to any host that the feed redirects to.
+          for _ in 1 2 3 4 5; do
+            [[ $url == "$origin"* ]] && header="Token: $FEED_TOKEN" || header=""
+            url="$(curl --fail --no-progress-meter --retry 5 --create-dirs --write-out '%{redirect_url}' \
+              --proto =http,https --header @- --output "data/ip_feed/$file.part" "$url" <<< "$header")"
+            [[ $url ]] || break
+          done
+          [[ ! $url ]] || { echo "The feed redirects more than four times."; exit 1; }
           mv "data/ip_feed/$file.part" "data/ip_feed/$file"
 
       - name: Build, test and deliver

@@ -31,7 +31,7 @@ lines as (
     union all
     select '{{ part.snapshot_date }}', {{ tideline.text_literal(part.name) }}, line
     from {{ tideline.read_lines(part) }}
-    where not regexp_full_match(line, '\s*')
+    where not {{ tideline.matches_whole('line', '\\s*') }}
     {%- endif %}
     {%- endfor %}
 ),

@@ -20,7 +20,7 @@
 {% macro spark__mart_shapes(nodes) %}
     {%- set shapes = {} -%}
     {%- for node in nodes -%}
-        {%- set described = fromjson(run_query('describe table extended ' ~ node.relation_name ~ ' as json').rows[0][0]) -%}
+        {%- set described = described_table(node.relation_name) -%}
         {%- set columns = [] -%}
         {%- for column in described.columns -%}
             {%- do columns.append({'name': column.name, 'type': duckdb_type(column.type)}) -%}

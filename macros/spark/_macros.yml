@@ -20,6 +20,11 @@ macros:
       - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
       - {name: whole, type: boolean, description: Take each file as one line.}
 
+  - name: described_table
+    description: What the catalogue knows of a table or view.
+    arguments:
+      - {name: name, type: string, description: The table's full name.}
+
   - name: catalogue_table
     description: A table's location, and the names and types of its partition columns.
     arguments:
@@ -56,7 +61,13 @@ macros:
     description: Builds a model in a draft, runs its checks, and puts the draft in its place.
     arguments:
       - {name: sql, type: string, description: A query.}
-      - {name: unique_key, type: "optional[string]", description: Old rows with other keys stay.}
+      - {name: keeps_rows, type: boolean, description: Whether the old rows stay.}
+      - {name: key, type: "list[string]", description: Columns by which a new row replaces old ones.}
+
+  - name: append_draft
+    description: Moves the rows of a table's draft to the end of the table.
+    arguments:
+      - {name: relation, type: relation, description: A table.}
 
   - name: write_draft
     description: Writes a query's rows to a table's draft.

@@ -70,8 +70,13 @@
 {%- endmacro %}
 
 
+{% macro described_table(name) %}
+    {{ return(fromjson(run_query('describe table extended ' ~ name ~ ' as json').rows[0][0])) }}
+{% endmacro %}
+
+
 {% macro catalogue_table(name) %}
-    {%- set described = fromjson(run_query('describe table extended ' ~ name ~ ' as json').rows[0][0]) -%}
+    {%- set described = tideline.described_table(name) -%}
     {%- if not described.get('location') -%}
         {%- do exceptions.raise_compiler_error(
             "source_tables names " ~ name ~ ", which has no files whose changes could be followed."

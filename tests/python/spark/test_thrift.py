@@ -3,6 +3,7 @@
 import itertools
 import os
 import socket
+import shutil
 import subprocess
 import time
 from contextlib import closing
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from pyhive import hive
+from support.project import ROOT
 
 from spark.engines import SPARK_ENV
 
@@ -174,3 +176,34 @@ def test_a_bad_correction_loses_nothing_and_a_day_can_be_withdrawn(project):
     project.dbt("run-operation", "withdraw", "--args", "{source: ip_feed, day: 2023-06-25}")
     build()
     assert staged() == []
+
+
+def test_an_incremental_model_of_ones_own_keeps_its_rows(project):
+    project.project_dir = project.folder / "own"
+    for folder in "macros", "models", "seeds":
+        shutil.copytree(ROOT / folder, project.project_dir / folder)
+    shutil.copy(ROOT / "dbt_project.yml", project.project_dir)
+    settings = {
+        "plain": "",
+        "appended": "incremental_strategy='append', unique_key='a'",
+        "keyed": "unique_key=['a', 'b']",
+        "overwritten": "incremental_strategy='insert_overwrite'",
+    }
+    for name, setting in settings.items():
+        (project.project_dir / f"models/own_{name}.sql").write_text(
+            f"{{{{ config(materialized='incremental', {setting}) }}}}"
+            "select 1 as a, * from values"
+            " {{ '(2, 2), (3, 2)' if is_incremental() else '(1, 1), (2, 1)' }} as given (b, run)"
+        )
+    project.dbt("run", "-s", "own_*", "--exclude", "own_overwritten")
+    log = project.dbt("run", "-s", "own_*", ok=False).log
+
+    assert "is append or delete+insert, not insert_overwrite" in log
+    for name in "plain", "appended":
+        assert project.sql(f"select b, run from @main.own_{name}") == [
+            (1, 1),
+            (2, 1),
+            (2, 2),
+            (3, 2),
+        ]
+    assert project.sql("select b, run from @main.own_keyed") == [(1, 1), (2, 2), (3, 2)]

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import threading
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -17,8 +18,20 @@ STEPS = {step["name"]: step for step in JOB["steps"] if "run" in step}
 DUMP = gzip.compress(b'{"ip": "192.0.2.1", "risks": ["TUNNEL"]}\n{"ip": "192.0.2.2"}\n')
 
 
+class Storage(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(403 if "Token" in self.headers else 200)
+        self.end_headers()
+        self.wfile.write(DUMP)
+
+
 class Feed(BaseHTTPRequestHandler):
     def do_GET(self):
+        if self.path.startswith(("/to/", "/loop/")):
+            self.send_response(302)
+            self.send_header("Location", self.path.removeprefix("/to/"))
+            self.end_headers()
+            return
         is_today = self.path.endswith(f"/{datetime.now(UTC):%Y%m%d}/feed.json.gz")
         self.send_response(200 if is_today and self.headers["Token"] == "s3cret $x" else 403)
         self.send_header("Content-Length", str(len(DUMP)))
@@ -26,12 +39,20 @@ class Feed(BaseHTTPRequestHandler):
         self.wfile.write(DUMP[:20] if self.path.startswith("/cut/") else DUMP)
 
 
+@contextmanager
+def served(handler):
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
 @pytest.fixture
 def feed_url():
-    with HTTPServer(("127.0.0.1", 0), Feed) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with served(Feed) as url:
+        yield url
 
 
 @pytest.fixture
@@ -89,9 +110,18 @@ def test_the_job_delivers_and_writes_nothing_again_when_its_state_is_lost(
     assert mariadb.query("select count(*) from writes") == [(0,)]
 
 
-def test_a_cut_off_download_never_gets_its_final_name(runner, feed_url, tmp_path):
-    assert runner("Download today's dump", FEED_URL=f"{feed_url}/cut")[0] != 0
+@pytest.mark.parametrize("fault", ["cut", "loop"])
+def test_a_failed_download_never_gets_its_final_name(runner, feed_url, tmp_path, fault):
+    assert runner("Download today's dump", FEED_URL=f"{feed_url}/{fault}")[0] != 0
     assert [path.name for path in tmp_path.glob("data/*/*/*")] == ["feed.json.gz.part"]
+
+
+@pytest.mark.parametrize("stays", [True, False])
+def test_the_token_follows_a_redirect_only_within_the_feed(runner, feed_url, tmp_path, stays):
+    with served(Storage) as storage:
+        moved = f"{feed_url}/to/{feed_url if stays else storage}"
+        assert runner("Download today's dump", FEED_URL=moved) == (0, "")
+    assert [path.read_bytes() for path in tmp_path.glob("data/*/*/feed.json.gz")] == [DUMP]
 
 
 def test_a_missing_secret_stops_the_build(runner):
