@@ -57,9 +57,12 @@
         {% if layout.line_end -%}
         new_line = '{{ layout.line_end | replace("\r", "\\r") | replace("\n", "\\n") }}'
         {%- else -%}
-        strict_mode = false
+        strict_mode = false, null_padding = true, parallel = false
         {%- endif %}
     )
+    {%- if not layout.line_end %}
+    where {{ tideline.matches("concat(*columns('^cell_'))", '\\S') }}
+    {%- endif %}
 {%- endmacro %}
 
 

@@ -16,6 +16,7 @@ SAVED = {
     "title.csv": f'Pages, by "id\n\nid,body\n1,{QUOTED}\n2,""\n',
     "mac.csv": f"id|body\r1|{QUOTED}\r2|\r",
     "mixed.csv": f"id,body\r\n1,{QUOTED}\n2,\r\n",
+    "spaces.csv": f"id,body\n  \n1,{QUOTED}\n{chr(10) * 60}\t\n2,\n ",
     "joined.csv": f"id,body\n1,{QUOTED}\nid,body\n2,\n",
     "hive.tsv": f't.id\tt.body\tt.title\n1\t{JSON}\t"Weird_Al"_Yankovic\n2\t\\N\t"\n',
     "quoted.tsv": f'"id"\t"body"\n"1"\t{QUOTED}\n"2"\t""\n',
@@ -43,7 +44,8 @@ def test_files_saved_in_many_ways_read_alike(project):
         (b"id,text\n1,2\n", "has no header with the columns body"),
         (b"1,2\n", "has no header with the columns id, body"),
         ("id,body\n".encode("utf-16"), "is not UTF-8 text"),
-        (b"Title\nid,body\r\n1,2\n1,2,3\n", "has more cells than its header on line 4"),
+        (b"Title\nid,body\r\n1,2\n1,2,3\n", "has 3 cells on line 4, and 2 in its header"),
+        (b"id,body,more\n \n1,2\n", "has 2 cells on line 3, and 3 in its header"),
         (b'id,body\r\n1,"open\n2,3\n', "is malformed on line 3 (unexpected end of data)"),
     ],
 )
