@@ -22,7 +22,7 @@
     {%- set used = 'regexp_extract_all(' ~ buckets ~ ', '
         ~ tideline.text_literal(tideline.used_bucket_pattern() ~ '[,}]') ~ ', 0)' -%}
     {{ tideline.spelled('list_max', spark='array_max') }}(
-        {{ tideline.for_each(used, 'bucket', "split_part(bucket, '\"', 2)::bigint") }}
+        {{ tideline.for_each(used, 'bucket', "substr(bucket, 2, instr(bucket, ':') - 3)::bigint") }}
     )
 {%- endmacro %}
 

@@ -1,6 +1,7 @@
 """Gives SQL what it cannot do to a folder: list it exactly, verify its files, read their heads."""
 
 import gc
+import sys
 from typing import Any
 
 import duckdb
@@ -24,6 +25,8 @@ class Plugin(BasePlugin):
         # dbt has loaded its manifest by now, and Python would search it for garbage at every model.
         gc.freeze()
         gc.set_threshold(20_000)
+        # A thread that reads files would otherwise wait 5 ms for every chunk while dbt renders SQL.
+        sys.setswitchinterval(0.0005)
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
         state_folder().mkdir(parents=True, exist_ok=True)
