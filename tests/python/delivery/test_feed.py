@@ -37,6 +37,7 @@ RECORDS = [FULL, *({"ip": str(ip)} for ip in set(IPV6)), *({"network": n} for n 
 @pytest.fixture(scope="module")
 def served(new_project, mariadb_server):
     project, database = new_project(), mariadb_server.new_database()
+    database.query("set global log_bin_trust_function_creators = 1")
     database.query("create user feed@'127.0.0.1' identified by %s", [PASSWORD])
     database.query(f"grant all on {database.name}.* to feed@'127.0.0.1'")
     project.env["TIDELINE_SERVING_URL"] = database.url.replace("root", f"feed:{quote(PASSWORD)}")

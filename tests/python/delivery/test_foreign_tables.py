@@ -4,7 +4,8 @@ import random
 from collections import Counter
 
 import pytest
-from support.delivery import BY_HASH, numbered
+from support.delivery import BY_HASH, numbered, sequence
+from support.mariadb import MYSQLD
 
 from tideline.errors import TidelineError
 
@@ -40,7 +41,7 @@ def test_surplus_copies_go_in_one_scan_and_the_rest_are_not_touched(maria):
         return int(maria.query("show global status like 'Handler_read_rnd_next'")[0][1])
 
     maria.query("create table t (a int, b text)")
-    maria.query("insert into t select seq % 1000, 'x' from seq_1_to_3000")
+    maria.query(f"insert into t select seq % 1000, 'x' from {sequence(1, 3000)}")
     maria.query("create table deleted (a int)")
     maria.query(
         "create trigger watch after delete on t for each row insert into deleted values (old.a)"
@@ -67,7 +68,7 @@ def test_a_keyless_delete_keeps_no_locks_on_rows_that_stay(maria):
     maria.query("create table seen (level text)")
     maria.query(
         "create trigger watch after delete on t for each row"
-        " insert into seen values (@@tx_isolation)"
+        f" insert into seen values (@@{'transaction' if MYSQLD else 'tx'}_isolation)"
     )
     maria.deliver(numbered(2))
     maria.deliver(numbered(1))
@@ -162,7 +163,8 @@ MISFITS = [
 
 def test_a_value_that_its_column_would_alter_is_refused_before_any_write(maria):
     for declared, value in MISFITS:
-        maria.query(f"create or replace table t (id int primary key, v {declared}) charset utf8mb4")
+        maria.query("drop table if exists t")
+        maria.query(f"create table t (id int primary key, v {declared}) charset utf8mb4")
         with pytest.raises(TidelineError, match=r"t\.v .*Nothing was written"):
             maria.deliver(f"select 1 as id, {value} as v")
         assert maria.count() == 0, declared

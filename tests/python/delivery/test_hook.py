@@ -5,7 +5,7 @@ import re
 import signal
 
 import pytest
-from support.delivery import until
+from support.delivery import sequence, until
 from support.project import ROOT
 
 HOOK = """{{ config(post_hook={'sql': "{{ tideline.deliver(%s) }}", 'transaction': false}) }}"""
@@ -58,7 +58,9 @@ def theirs(new_project, their_folder, mariadb_server):
         "TIDELINE_SOURCE_URL": project.source.url,
         "TIDELINE_SERVING_URL": project.target.url,
     }
-    project.source.query("create table items select seq as id, 'old' as name from seq_1_to_3")
+    project.source.query(
+        f"create table items select seq as id, 'old' as name from {sequence(1, 3)}"
+    )
     return project
 
 

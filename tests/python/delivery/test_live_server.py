@@ -3,22 +3,23 @@
 import re
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 import pymysql
 import pytest
-from support.delivery import BY_HASH, Harness, numbered, until
-from support.mariadb import Server
+from support.delivery import BY_HASH, Harness, numbered, sequence, until
+from support.mariadb import MYSQLD, Server
 from support.project import ROOT
 
 from tideline.delivery.databases.base import OutOfTouch
 from tideline.delivery.databases.mysql_session import Session
+from tideline.delivery.urls import parse_url
 from tideline.errors import TidelineError
 
 AWKWARD_DEFAULTS = [
-    "--sql-mode=ANSI_QUOTES,EMPTY_STRING_IS_NULL,PAD_CHAR_TO_FULL_LENGTH",
+    "--sql-mode=ANSI_QUOTES,PAD_CHAR_TO_FULL_LENGTH" + ("" if MYSQLD else ",EMPTY_STRING_IS_NULL"),
     "--character-set-server=latin1",
     "--default-time-zone=+05:30",
     "--max-allowed-packet=64K",
@@ -85,13 +86,19 @@ def test_the_servers_defaults_alter_nothing(awkward):
         "select 1 as id, '' as empty, '🌊\\' as text, timestamptz '2026-01-01 00:00:00+00' as at"
     )
     awkward.deliver(model, key=["id"])
-    assert awkward.query("select empty, text from t") == [("", "🌊\\")]
+    assert awkward.query("select `empty`, text from t") == [("", "🌊\\")]
     awkward.query(
-        "create table theirs (id int, empty char(3), text text charset utf8mb4, at timestamp null)"
+        "create table theirs"
+        " (id int, `empty` char(3), text text charset utf8mb4, at timestamp null)"
     )
     awkward.deliver(model, table="theirs")
     assert awkward.query("select unix_timestamp(at) from theirs") == [(1767225600,)]
     assert awkward.deliver(model, table="theirs") == (0, 0, 0)
+
+
+def test_a_read_leaves_no_transaction_open(awkward):
+    with closing(Session(parse_url(awkward.url, "URL"))) as session:
+        assert session.query("select @@autocommit") == [("1",)]
 
 
 @pytest.mark.parametrize("key", [[], ["id"]])
@@ -169,7 +176,7 @@ def test_lock_waits_and_deadlocks_are_retried(maria):
     with maria.database.connect() as other, other.cursor() as cursor:
         other.begin()
         # InnoDB ends a deadlock by rolling back the smaller transaction.
-        cursor.execute("insert into ballast select seq from seq_1_to_100")
+        cursor.execute(f"insert into ballast select seq from {sequence(1, 100)}")
         cursor.execute("update t set value = 'theirs' where id = 2")
         with maria.delivering(numbered(3, version=1), **BY_HASH) as run:
             until(
@@ -197,26 +204,28 @@ def test_a_budget_that_is_too_small_day_after_day_starves_no_range(either):
 
 
 def test_it_waits_while_a_replica_has_stopped_or_lags(awkward, primary):
-    [(file, position, *_)] = primary.query("show master status")
+    source = "source" if MYSQLD else "master"
+    [(file, position, *_)] = primary.query(f"show {'binary log' if MYSQLD else 'master'} status")
     with Server("--server-id=2") as replica:
         copy = Harness(None, replica.new_database(awkward.database.name))
         replica.query(
-            f"change master to master_host = '127.0.0.1', master_port = {primary.port},"
-            f" master_user = 'root', master_log_file = '{file}', master_log_pos = {position}"
+            f"change {'replication source' if MYSQLD else 'master'} to {source}_user = 'root',"
+            f" {source}_host = '127.0.0.1', {source}_port = {primary.port},"
+            f" {source}_log_file = '{file}', {source}_log_pos = {position}"
         )
         watching = {"replica_urls": (copy.url,), "max_lag": 0, **BY_HASH}
         with awkward.delivering(numbered(10), **watching) as run:
             until(lambda: "has stopped" in awkward.log)
             assert awkward.query("show tables") == []
-            replica.query("start slave")
+            replica.query("start replica")
             assert run.result()
         until(lambda: copy.query("show tables like 't'") and copy.count() == 10)
 
         with copy.database.connect() as blocker, blocker.cursor() as cursor:
             cursor.execute("lock table t write")
             awkward.query("update t set hash = 9")
-            lag = lambda: copy.database.records("show slave status")[0]["Seconds_Behind_Master"]  # noqa: E731
-            until(lag)
+            lag = f"Seconds_Behind_{source.title()}"
+            until(lambda: copy.database.records("show replica status")[0][lag])
             with awkward.delivering(numbered(10, version=1), **watching) as run:
                 until(lambda: "s behind" in awkward.log)
                 assert awkward.count("hash = 1") == 0
@@ -258,7 +267,7 @@ def test_tls_checks_the_certificate_and_the_host(awkward, maria, certificate):
         (f"{url}?ssl_ca={certificate['stranger']}", "certificate verify failed"),
         (f"{url}?ssl=verify", "certificate verify failed"),
         (trusted.replace("127.0.0.1", "localhost"), "mismatch"),
-        (f"{maria.url}?ssl=verify", "SSL is required"),
+        (f"{maria.url}?ssl=verify", "certificate verify failed" if MYSQLD else "SSL is required"),
     ]:
         with pytest.raises(TidelineError, match=message):
             awkward.deliver(numbered(1))

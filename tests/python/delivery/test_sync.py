@@ -3,7 +3,8 @@
 import signal
 
 import pytest
-from support.delivery import SqliteFile, start_sync, sync, until
+from support.delivery import SqliteFile, sequence, start_sync, sync, until
+from support.mariadb import MYSQLD
 
 # Each type with two literals; a third row has NULL everywhere.
 TYPES = {
@@ -33,7 +34,7 @@ TYPES = {
     "varchar(9) charset utf8mb4": ("'🌊\\\\'' '", "'\\0'"),
     "varchar(9) charset latin1": ("'é€'", "_latin1 x'81'"),
     "char(4) charset utf16": ("'ü'", "''"),
-    "inet6": ("'2001:db8::1'", "'::'"),
+    "varchar(39)" if MYSQLD else "inet6": ("'2001:db8::1'", "'::'"),
     "point": ("point(1.5, 2)", "point(0, 0)"),
 }
 
@@ -66,12 +67,21 @@ def test_every_ordinary_type_goes_through_unchanged(pair, key):
     assert target.query(everything) == source.query(everything)
 
 
+def test_a_computed_fraction_keeps_every_digit(pair):
+    source, target, urls = pair
+    source.query(f"create view v as select -seq / 7e14 as fraction from {sequence(1, 50)}")
+    sync("v", "t", **urls)
+    assert sorted(target.query("select * from t")) == sorted(source.query("select * from v"))
+
+
 def test_a_view_is_synced_to_a_keyless_copy_in_place(pair):
     source, target, _ = pair
-    source.query("create view v as select seq as n, concat('a', seq) as name from seq_1_to_300")
+    source.query(
+        f"create view v as select seq as n, concat('a', seq) as name from {sequence(1, 300)}"
+    )
     target.query("create table copy (name varchar(9), n int)")
-    target.query("insert into copy select concat('a', seq), seq from seq_101_to_500")
-    target.query("insert into copy select concat('a', seq), seq from seq_101_to_110")
+    target.query(f"insert into copy select concat('a', seq), seq from {sequence(101, 500)}")
+    target.query(f"insert into copy select concat('a', seq), seq from {sequence(101, 110)}")
     definition = target.query("show create table copy")
     arguments = f"{source.url}/v", f"{target.url}/copy"
 
@@ -104,7 +114,7 @@ def test_a_missing_target_is_created_with_the_sources_key(mariadb, tmp_path):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_spread_sync(pair, number):
     source, target, urls = pair
-    source.query("create view v as select seq as id from seq_1_to_100")
+    source.query(f"create view v as select seq as id from {sequence(1, 100)}")
     target.query("create table t (id int primary key)")
     process = start_sync("v", "t", "--spread", "6h", **urls)
     until(lambda: target.query("select * from t"))
@@ -124,7 +134,7 @@ def test_a_sqlite_value_of_the_wrong_type_is_not_rounded(tmp_path):
 
 def test_running_out_of_time_has_its_own_exit_code(pair):
     source, _, urls = pair
-    source.query("create view v as select seq as id from seq_1_to_600")
+    source.query(f"create view v as select seq as id from {sequence(1, 600)}")
     assert "100 changes left" in sync("v", "t", "--budget", "0.001s", code=3, **urls)
 
 

@@ -2,8 +2,8 @@
 
 import itertools
 import os
-import socket
 import shutil
+import socket
 import subprocess
 import time
 from contextlib import closing

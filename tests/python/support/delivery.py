@@ -92,6 +92,12 @@ def numbered(count, version=0, start=0):
     return f"select i as id, {version} as hash, 'v{version}' as value from {rows}"
 
 
+def sequence(first, last):
+    """A table of the server's with these numbers as `seq`."""
+    numbers = list(range(first, last + 1))
+    return f"json_table('{numbers}', '$[*]' columns (seq int path '$')) as numbers"
+
+
 BY_HASH = {"key": ["id"], "compare": ["hash"]}
 
 

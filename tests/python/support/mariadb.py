@@ -1,4 +1,7 @@
-"""A private MariaDB server on a free loopback port, for tests and benchmarks."""
+"""A private MariaDB server on a free loopback port, for tests and benchmarks.
+
+With MYSQLD set to the path of a mysqld, the server is that MySQL instead.
+"""
 
 import getpass
 import itertools
@@ -14,8 +17,10 @@ from pathlib import Path
 import pymysql
 
 SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/local/sbin"])
-FAST = ["--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0", "--debug-no-sync"]
-FAST += ["--innodb-log-file-size=16M", "--innodb-file-per-table=0"]
+MYSQLD = os.environ.get("MYSQLD")
+SMALL = ["--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0"]
+SMALL += ["--loose-innodb-log-file-size=16M", "--innodb-file-per-table=0"]
+FAST = [*SMALL, "--sync-binlog=0" if MYSQLD else "--debug-no-sync"]
 
 
 def _program(name):
@@ -43,25 +48,23 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self._common = ["--no-defaults", f"--datadir={self.folder / 'data'}"]
-        self._common.append(f"--tmpdir={self.folder}")
+        self._common += [f"--tmpdir={self.folder}", "--skip-name-resolve"]
         try:
-            subprocess.run(
-                [
-                    _program("mariadb-install-db"),
-                    *self._common,
-                    *FAST[:-1],
-                    "--skip-test-db",
-                    "--auth-root-authentication-method=normal",
-                    "--skip-name-resolve",
-                ],
-                check=True,
-                capture_output=True,
-            )
+            subprocess.run(self._installation(), check=True, capture_output=True)
             self.start()
         except BaseException:
             self.__exit__()
             raise
         return self
+
+    def _installation(self):
+        if not MYSQLD:
+            options = ["--skip-test-db", "--auth-root-authentication-method=normal"]
+            return [_program("mariadb-install-db"), *self._common, *SMALL, *options]
+        self.options.append("--mysqlx=off")
+        setup = self.folder / "setup.sql"
+        setup.write_text("rename user root@localhost to root@'%';\n")
+        return [MYSQLD, *self._common, *SMALL, "--initialize-insecure", f"--init-file={setup}"]
 
     def __exit__(self, *_):
         self.kill()
@@ -76,13 +79,12 @@ class Server:
         with log.open("a") as output:
             self._process = subprocess.Popen(
                 [
-                    _program("mariadbd"),
+                    MYSQLD or _program("mariadbd"),
                     *self._common,
                     f"--user={getpass.getuser()}",
                     "--bind-address=127.0.0.1",
                     f"--port={self.port}",
                     f"--socket={self.socket}",
-                    "--skip-name-resolve",
                     *self.options,
                 ],
                 stdout=output,
@@ -96,7 +98,7 @@ class Server:
                 except pymysql.OperationalError:
                     pass
             time.sleep(0.05)
-        raise RuntimeError(f"MariaDB did not start:\n{log.read_text()}")
+        raise RuntimeError(f"The server did not start:\n{log.read_text()}")
 
     def kill(self):
         """End the server as a crash would. `start` brings it back on the same port."""
@@ -112,6 +114,7 @@ class Server:
             database=database,
             autocommit=True,
             ssl_disabled=True,
+            init_command="set autocommit = 1, sql_mode = 'STRICT_TRANS_TABLES'",
             **options,
         )
 

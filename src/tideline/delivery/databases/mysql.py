@@ -1,7 +1,7 @@
 """MariaDB and MySQL."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -170,6 +170,9 @@ class MySql(Database):
             return f"convert({value} using utf8mb4)"
         if column.kind in (Kind.FLOAT, Kind.DOUBLE) and column.scale is None:
             value += " + 0e0"
+            if not self._session.is_mariadb:
+                # MySQL rounds a computed number to 22 characters, except on its way into JSON.
+                value = f"cast({value} as json)"
         elif column.type_name == "bit":
             value = f"cast({value} as unsigned)"
         elif column.type_name == "year" or "zerofill" in column.declared:
@@ -201,8 +204,8 @@ class MySql(Database):
         for column, text in fields.items():
             if column.kind is Kind.BINARY:
                 text = f"unhex({text})"
-            hashed.append(f"coalesce({_hash_part(column, text)}, '-')")
-        parts = [f"md5(concat_ws(',', {', '.join(hashed)}))"]
+            hashed.append(f"coalesce({_hash_part(column, text, _digest_in_duckdb)}, '-')")
+        parts = [_digest_in_duckdb(f"concat_ws(',', {', '.join(hashed)})")]
         if probe:
             parts += self.literal_parts(probe, values.from_database(probe, fields[probe]))
         return f"concat({', '.join(parts)})"
@@ -215,8 +218,9 @@ class MySql(Database):
         handles: Sequence[bytes],
         has_copies: bool,
     ) -> list[Statement]:
-        fields = (f"ifnull({_hash_part(column, self._field(column))}, '-')" for column in columns)
-        row_hash = f"md5(concat_ws(',', {', '.join(fields)}))"
+        parts = (_hash_part(c, self._field(c), _digest_on_server) for c in columns)
+        fields = ", ".join(f"ifnull({part}, '-')" for part in parts)
+        row_hash = _digest_on_server(f"concat_ws(',', {fields})")
         statements = []
         step = COPIES_PER_STATEMENT if has_copies else len(handles)
         for start in range(0, len(handles), step):
@@ -240,8 +244,17 @@ class MySql(Database):
         return statements
 
 
-def _hash_part(column: Column, text: str) -> str:
+def _digest_in_duckdb(text: str) -> str:
+    return f"left(sha256({text}), {HASH_LENGTH})"
+
+
+def _digest_on_server(text: str) -> str:
+    """Not MD5, which MySQL lacks from 9.6 on."""
+    return f"left(sha2({text}, 256), {HASH_LENGTH})"
+
+
+def _hash_part(column: Column, text: str, digest: Callable[[str], str]) -> str:
     """A value as part of its row's hash: short and free of commas, in DuckDB and on the server."""
     if column.kind is Kind.TEXT and 0 < (column.max_characters or 0) <= 255:
         return f"hex({text})"
-    return f"md5({text})" if column.kind in (Kind.TEXT, Kind.BINARY) else text
+    return digest(text) if column.kind in (Kind.TEXT, Kind.BINARY) else text

@@ -21,7 +21,7 @@ SESSION = f"""
     set session
         sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES,NO_AUTO_VALUE_ON_ZERO,\
 NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES',
-        time_zone = '+00:00', sql_notes = 1, sql_safe_updates = 0,
+        time_zone = '+00:00', autocommit = 1, sql_notes = 1, sql_safe_updates = 0,
         sql_select_limit = 18446744073709551615, unique_checks = 1, completion_type = 0,
         group_concat_max_len = 16777216, wait_timeout = {IDLE_SECONDS}, net_write_timeout = 600,
         innodb_lock_wait_timeout = 2, lock_wait_timeout = 1
@@ -32,7 +32,7 @@ CONNECTION_FAULTS = {1040, 1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 4031}
 CONNECTION_FAULTS |= {2002, 2003, 2006, 2013, 2014, 2055}
 # Deprecated syntax, a table that exists already, a statement unsafe for statement-based logging,
 # and a list too long for the range optimizer: none is about a value.
-HARMLESS_WARNINGS = {1287, 1050, 1592, 3170}
+HARMLESS_WARNINGS = {1287, 1681, 1050, 1592, 3170}
 ADVICE = {
     1062: "Two rows that differ in the source are the same to this unique key; a collation may"
     " ignore case, accents or trailing spaces. Mend the source or the collation.",
