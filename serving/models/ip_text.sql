@@ -6,7 +6,7 @@
 -- INET6_NTOA departs from RFC 5952: it shortens a single zero, and prints ::1:2 with dots.
 
 begin
-    declare padded varchar(45) charset ascii default ':';
+    declare padded varchar(45) charset utf8mb4 default ':';
     declare nth, zeros, gap int default 0;
 
     if length(address) = 4 then

@@ -4,6 +4,7 @@ import ipaddress
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from urllib.parse import quote
@@ -95,6 +96,13 @@ def test_the_lookup_reads_by_key_only(served):
         cursor.execute("select ip_key('2001:db8:7fff::')")
         cursor.execute("show session status like 'Handler_read_%next'")
         assert {count for _, count in cursor.fetchall()} == {"0"}
+
+
+def test_a_function_is_replaced_only_when_it_has_changed(served):
+    project, database = served
+    database.query("alter function ip_key comment 'an older version'")
+    log = run_serving_project(project, "run").stdout
+    assert re.findall(r"\.(ip_\w+) \.+ \[\S*unchanged", log) == ["ip_text"]
 
 
 def test_no_password_reaches_a_log_or_an_artifact(served):
