@@ -88,9 +88,10 @@ def test_the_lookup_finds_any_spelling_and_the_smallest_network(served):
 
 def test_the_lookup_reads_by_key_only(served):
     _, database = served
-    plan = database.records("explain select * from ip_reputation where ip = ip_key('192.0.2.1')")
-    assert plan[0]["type"] == "const"
-    assert {step["type"] for step in plan} <= {"const", "ref", None}
+    lookup = "select * from ip_reputation where ip = ip_key('192.0.2.1')"
+    plan = database.records(f"explain format = traditional {lookup}")
+    assert plan[0]["type"] in ("const", "eq_ref")
+    assert {step["type"] for step in plan} <= {"const", "eq_ref", "ref", None}
     with database.connect() as connection, connection.cursor() as cursor:
         cursor.execute("flush status")
         cursor.execute("select ip_key('2001:db8:7fff::')")

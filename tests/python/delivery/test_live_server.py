@@ -205,7 +205,7 @@ def test_a_budget_that_is_too_small_day_after_day_starves_no_range(either):
 
 def test_it_waits_while_a_replica_has_stopped_or_lags(awkward, primary):
     source = "source" if MYSQLD else "master"
-    [(file, position, *_)] = primary.query(f"show {'binary log' if MYSQLD else 'master'} status")
+    file, position, *_ = primary.query("show binary logs")[-1]
     with Server("--server-id=2") as replica:
         copy = Harness(None, replica.new_database(awkward.database.name))
         replica.query(
