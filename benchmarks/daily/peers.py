@@ -21,7 +21,7 @@ def load(server, table, scratch, files, kind=""):
         duck.execute("set enable_progress_bar = false; set preserve_insertion_order = false")
         duck.execute(FLATTEN)
         rows = duck.sql(
-            "select *, (md5_number_upper(json_array(*columns(*))::text) >> 1)::bigint"
+            "select *, (md5_number(json_array(*columns(*))::text) >> 65)::bigint"
             f" as record_hash from flat({files}) order by ip"
         )
         rows.write_csv(str(tsv), header=False, sep="\t", na_rep="\\N", quotechar="")
