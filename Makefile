@@ -76,7 +76,7 @@ test-superset: .venv/.browser superset/.venv/.ready  ## Test Superset and the do
 	$(BIN)/pytest tests/python/usage/browser
 
 superset/.venv/.ready: requirements/superset.lock | $(UV)
-	$(UV) venv --quiet --allow-existing --python $(BIN)/python superset/.venv
+	$(UV) venv --quiet --allow-existing --python '>=3.11,<3.13' superset/.venv
 	$(UV) pip install --quiet --python superset/.venv --requirement requirements/superset.lock
 	touch $@
 
@@ -92,9 +92,12 @@ lock: $(UV)  ## Resolve the locked environments again after a change of dependen
 	$(COMPILE) pyproject.toml --extra spark --constraint requirements/dev.lock -o requirements/spark.lock
 	$(COMPILE) requirements/serving.in -o requirements/serving.lock
 
+# If dbt cannot run on this Python, uv finds or downloads one that it can.
 $(UV):
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv==0.14.0
+	$(BIN)/python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' \
+	    || $(UV) venv --quiet --allow-existing --python '>=3.11,<3.14' .venv
 
 .venv/.main: pyproject.toml requirements/main.lock | $(UV)
 	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/main.lock
