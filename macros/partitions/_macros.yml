@@ -14,6 +14,12 @@ macros:
           The name of a model with one row per partition and a text column `version`, which
           changes whenever the partition's input does.
 
+  - name: build_by_partition
+    description: Makes the calling model incremental by partition.
+    arguments:
+      - {name: column, type: string, description: The partition's column.}
+      - {name: wanted, type: string, description: A Jinja expression for the relation of wanted versions.}
+
   - name: stale_partitions_query
     description: As `stale_partitions`, but gives the query, or none before there is a warehouse.
     arguments: *partition_arguments

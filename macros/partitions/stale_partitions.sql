@@ -5,15 +5,20 @@
 {% endmacro %}
 
 
-{# Makes the calling model incremental by partition. Gives none when there is nothing to ask yet. #}
-{% macro stale_partitions_query(column, versions) %}
-    {%- set arguments = "('" ~ column ~ "', ref('" ~ versions ~ "'))" -%}
+{% macro build_by_partition(column, wanted) %}
+    {%- set arguments = "('" ~ column ~ "', " ~ wanted ~ ")" -%}
     {%- do config(
         materialized='incremental',
         incremental_strategy='append',
         pre_hook="{{ tideline.drop_stale_partitions" ~ arguments ~ " }}",
         post_hook="{{ tideline.record_partitions" ~ arguments ~ " }}"
     ) -%}
+{% endmacro %}
+
+
+{# Gives none when there is nothing to ask yet. #}
+{% macro stale_partitions_query(column, versions) %}
+    {%- do tideline.build_by_partition(column, "ref('" ~ versions ~ "')") -%}
     {%- set wanted = ref(versions) -%}
     {%- if not execute or flags.EMPTY or load_relation(wanted) is none %}{{ return(none) }}{% endif -%}
 

@@ -1,11 +1,5 @@
 {% macro follow_partitions(column, upstream) %}
-    {%- set arguments = "('" ~ column ~ "', tideline.followed_versions(ref('" ~ upstream ~ "')))" -%}
-    {%- do config(
-        materialized='incremental',
-        incremental_strategy='append',
-        pre_hook="{{ tideline.drop_stale_partitions" ~ arguments ~ " }}",
-        post_hook="{{ tideline.record_partitions" ~ arguments ~ " }}"
-    ) -%}
+    {%- do tideline.build_by_partition(column, "tideline.followed_versions(ref('" ~ upstream ~ "'))") -%}
     {%- set followed = ref(upstream) -%}
     {%- if not execute or load_relation(followed) is none %}{{ return([]) }}{% endif -%}
 
