@@ -10,6 +10,7 @@ import sys
 from urllib.parse import quote
 
 import pytest
+from support.mariadb import MYSQLD
 from support.project import ROOT
 
 PASSWORD = "s3cret {{ 1 }} @:/é"
@@ -90,8 +91,9 @@ def test_the_lookup_reads_by_key_only(served):
     _, database = served
     lookup = "select * from ip_reputation where ip = ip_key('192.0.2.1')"
     plan = database.records(f"explain format = traditional {lookup}")
-    assert plan[0]["type"] in ("const", "eq_ref")
-    assert {step["type"] for step in plan} <= {"const", "eq_ref", "ref", None}
+    by_key = {"const", "eq_ref"} if MYSQLD else {"const"}  # MySQL 9.6 says eq_ref.
+    assert plan[0]["type"] in by_key
+    assert {step["type"] for step in plan} <= {*by_key, "ref", None}
     with database.connect() as connection, connection.cursor() as cursor:
         cursor.execute("flush status")
         cursor.execute("select ip_key('2001:db8:7fff::')")
