@@ -125,7 +125,7 @@ macros:
       - {name: type, type: any, description: A declared type.}
 
   - name: sql_type
-    description: A declared type in the engine's SQL.
+    description: A declared type in the engine's SQL. `integer by name` is a map from text to integers.
     arguments:
       - {name: type, type: any, description: A declared type.}
 

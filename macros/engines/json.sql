@@ -33,7 +33,9 @@
     {%- set list, struct, map = tideline.spelled(
         ['{}[]', 'struct({})', 'map({})'], spark=['array<{}>', 'struct<{}>', 'map<{}>']
     ) -%}
-    {%- if type == 'counts by name' %}{{ return(map.format('string, bigint')) }}{% endif -%}
+    {%- if type is string and type.endswith(' by name') -%}
+        {{ return(map.format('string, ' ~ tideline.sql_type(type.removesuffix(' by name')))) }}
+    {%- endif -%}
     {%- if type is string %}{{ return(tideline.json_types()[type].sql) }}{% endif -%}
     {%- if type is not mapping %}{{ return(list.format(tideline.sql_type(type[0]))) }}{% endif -%}
     {%- set fields = [] -%}

@@ -19,7 +19,7 @@
         {{ tideline.typed_json(
             "case when " ~ cell ~ " in ('{}', '[]') then '{}' when "
             ~ tideline.matches_whole(cell, '\\s*\\{(' ~ entry ~ '(,' ~ entry ~ ')*|\\s*)\\}\\s*') ~ " then " ~ cell ~ " end",
-            'counts by name'
+            'integer by name'
         ) }}
         {%- elif kind == 'list' -%}
         {%- set expected = 'a JSON list of whole numbers' -%}

@@ -3,6 +3,7 @@
     {%- set cell_types = tideline.sql_type({}.fromkeys(names, 'text')) -%}
     {%- set delimited = files | selectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
     {%- set json = files | rejectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
+    {#- Faster than `in`, and a file with one new field takes this path on every line. -#}
     {%- set is_unknown = 'not array_contains(' ~ tideline.list_of([tideline.text_literals(names)]) ~ ', key)' -%}
 
     select

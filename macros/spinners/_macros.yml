@@ -40,6 +40,11 @@ macros:
     arguments:
       - {name: build_id, type: string, description: A SQL expression.}
 
+  - name: channel_name
+    description: One name for a channel's spellings.
+    arguments:
+      - {name: channel, type: string, description: A SQL expression.}
+
   - name: system_name
     description: One name for a system's spellings in the two shapes.
     arguments:
@@ -52,6 +57,13 @@ macros:
     description: >
       A condition that `channel` and `os_name` match the vars `spinner_channel` and
       `spinner_system`.
+
+  - name: is_named_by
+    description: A condition that a column holds one of the names in a var, unless the var says `all`.
+    arguments:
+      - {name: setting, type: string, description: The var's name.}
+      - {name: column, type: string, description: A SQL expression.}
+      - {name: usual_name, type: any, description: A macro that gives one name for all its spellings.}
 
   - name: spinner_bands
     description: The bands, each with its `low` edge, SQL `condition`, `column` and `label`.

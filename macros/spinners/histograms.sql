@@ -19,10 +19,19 @@
 
 
 {% macro highest_used_edge(buckets) -%}
-    {%- set used = 'regexp_extract_all(' ~ buckets ~ ', '
-        ~ tideline.text_literal(tideline.used_bucket_pattern() ~ '[,}]') ~ ', 0)' -%}
+    {#- A nested value becomes text, so that nothing in it passes for a bucket. -#}
+    {%- set flat -%}
+        case
+            when contains({{ buckets }}, ':{') or contains({{ buckets }}, '[')
+                then {{ tideline.json_of(tideline.typed_json(buckets, 'text by name')) }}
+            else {{ buckets }}
+        end
+    {%- endset -%}
+    {#- A match that starts at an escaped quote is inside a key, and fails the cast. -#}
+    {%- set used = 'regexp_extract_all(' ~ flat ~ ', '
+        ~ tideline.text_literal('\\\\?' ~ tideline.used_bucket_pattern() ~ '[,}]') ~ ', 0)' -%}
     {{ tideline.spelled('list_max', spark='array_max') }}(
-        {{ tideline.for_each(used, 'bucket', "substr(bucket, 2, instr(bucket, ':') - 3)::bigint") }}
+        {{ tideline.for_each(used, 'bucket', "try_cast(substr(bucket, 2, instr(bucket, ':') - 3) as bigint)") }}
     )
 {%- endmacro %}
 

@@ -1,16 +1,19 @@
 {% macro is_selected_ping() -%}
     (
-        true
-        {%- for column, setting, usual_name in [
-            ('channel', 'spinner_channel', 'lower(trim({}))'), ('os_name', 'spinner_system', tideline.system_name('{0}'))
-        ] -%}
-        {%- set value = var(setting) or 'all' -%}
-        {%- set names = ([value] if value is string else value) | map('trim') | map('lower') | list -%}
-        {%- if 'all' not in names and '*' not in names %}
-        and coalesce({{ usual_name.format(column) }}, '') in (
-            {%- for name in names %}{{ usual_name.format(tideline.text_literal(name)) }}{{ ', ' if not loop.last }}{% endfor -%}
-        )
-        {%- endif -%}
-        {%- endfor %}
+        {{ tideline.is_named_by('spinner_channel', 'channel', tideline.channel_name) }}
+        and {{ tideline.is_named_by('spinner_system', 'os_name', tideline.system_name) }}
     )
+{%- endmacro %}
+
+
+{% macro is_named_by(setting, column, usual_name) -%}
+    {%- set value = var(setting) or 'all' -%}
+    {%- set names = ([value] if value is string else value) | map('trim') | map('lower') | list -%}
+    {%- if 'all' in names or '*' in names -%}
+        true
+    {%- else -%}
+        coalesce({{ usual_name(column) }}, '') in (
+            {%- for name in names %}{{ usual_name(tideline.text_literal(name)) }}{{ ', ' if not loop.last }}{% endfor -%}
+        )
+    {%- endif -%}
 {%- endmacro %}

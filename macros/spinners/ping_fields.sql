@@ -14,6 +14,11 @@
 {%- endmacro %}
 
 
+{% macro channel_name(channel) -%}
+    lower(trim({{ channel }}))
+{%- endmacro %}
+
+
 {% macro system_name(os_name) -%}
     case
         when lower(trim({{ os_name }})) in ('windows_nt', 'winnt') then 'windows'

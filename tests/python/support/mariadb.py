@@ -37,7 +37,7 @@ class Server:
     """
 
     def __init__(self, *options, durable=False):
-        self.options = [*([] if durable else FAST), *options]
+        self.options = [*([] if durable else FAST), *(["--mysqlx=off"] if MYSQLD else []), *options]
         self._numbers = itertools.count(1)
         self._process = None
 
@@ -61,7 +61,6 @@ class Server:
         if not MYSQLD:
             options = ["--skip-test-db", "--auth-root-authentication-method=normal"]
             return [_program("mariadb-install-db"), *self._common, *SMALL, *options]
-        self.options.append("--mysqlx=off")
         setup = self.folder / "setup.sql"
         setup.write_text("rename user root@localhost to root@'%';\n")
         return [MYSQLD, *self._common, *SMALL, "--initialize-insecure", f"--init-file={setup}"]
