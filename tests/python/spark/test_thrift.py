@@ -107,7 +107,7 @@ def test_only_new_and_changed_partitions_of_a_table_are_read(project):
 
 
 def test_the_other_sources_can_be_tables_too(project):
-    histogram = """'{"values": {"100": 1, "200": 0}}'"""
+    histogram = """'{"values": {"100": 1, "200": 0, "300": {"400": 1}}}'"""
     for name, keys, columns in [
         ("ip_feed", "dt", "'::A' as ip, array('b', 'a') as risks, date '2023-06-25' as dt"),
         (
