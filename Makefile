@@ -41,7 +41,7 @@ install-spark: .venv/.spark  ## Add Spark to .venv, for dbt build --target spark
 
 test-spark: .venv/.dev install-spark  ## Compare Spark with DuckDB, on a local cluster
 	scripts/install-mariadb
-	$(BIN)/pytest tests/python/spark
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/python/spark
 
 bench-spark: install-spark  ## Time each source on a local cluster, at two sizes
 	PYTHONPATH=benchmarks/outages $(BIN)/python benchmarks/on_spark.py $(ARGS)
