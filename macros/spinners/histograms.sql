@@ -19,10 +19,10 @@
 
 
 {% macro highest_used_edge(buckets) -%}
-    {#- A nested value becomes text, so that nothing in it passes for a bucket. -#}
+    {#- An early brace closes a nested value. As text, nothing in it can pass for a bucket. -#}
     {%- set flat -%}
         case
-            when contains({{ buckets }}, ':{') or contains({{ buckets }}, '[')
+            when instr({{ buckets }}, '}') < length({{ buckets }})
                 then {{ tideline.json_of(tideline.typed_json(buckets, 'text by name')) }}
             else {{ buckets }}
         end
