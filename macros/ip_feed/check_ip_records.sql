@@ -1,8 +1,7 @@
 {% macro check_ip_records() %}
     {%- if not execute or flags.EMPTY %}{{ return('') }}{% endif -%}
     {%- set days = query_rows(
-        "select * from " ~ ref('stg_ip_feed__days')
-        ~ (" anti join " ~ built_partitions(this) ~ " using (snapshot_date, version)" if is_incremental())
+        "select * from (" ~ unbuilt_partitions('snapshot_date', ref('stg_ip_feed__days')) ~ ") as days"
         ~ " where files is not null order by snapshot_date"
     ) -%}
     {%- for day in days -%}

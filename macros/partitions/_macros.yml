@@ -24,6 +24,12 @@ macros:
     description: As `stale_partitions`, but gives the query, or none before there is a warehouse.
     arguments: *partition_arguments
 
+  - name: unbuilt_partitions
+    description: A query for the wanted rows whose version the calling model has yet to build.
+    arguments:
+      - {name: column, type: string, description: The partition's column.}
+      - {name: wanted, type: any, description: A relation or subquery with that column and `version`.}
+
   - name: built_partitions
     description: >
       The table `<model>__partitions`, which holds the `version` of each partition that a model

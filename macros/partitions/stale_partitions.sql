@@ -21,16 +21,17 @@
     {%- do tideline.build_by_partition(column, "ref('" ~ versions ~ "')") -%}
     {%- set wanted = ref(versions) -%}
     {%- if not execute or flags.EMPTY or load_relation(wanted) is none %}{{ return(none) }}{% endif -%}
-
-    {%- set query -%}
-        select * from {{ wanted }} as wanted
-        {% if is_incremental() -%}
-        anti join {{ tideline.built_partitions(this) }} as built using ({{ column }}, version)
-        {%- endif %}
-        where wanted.version is not null
-    {%- endset -%}
-    {{ return(query) }}
+    {{ return(tideline.unbuilt_partitions(column, wanted)) }}
 {% endmacro %}
+
+
+{% macro unbuilt_partitions(column, wanted) -%}
+    select * from {{ wanted }} as wanted
+    {% if is_incremental() -%}
+    anti join {{ tideline.built_partitions(this) }} as built using ({{ column }}, version)
+    {%- endif %}
+    where wanted.version is not null
+{%- endmacro %}
 
 
 {% macro drop_stale_partitions(column, wanted) %}

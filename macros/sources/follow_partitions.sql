@@ -3,12 +3,7 @@
     {%- set followed = ref(upstream) -%}
     {%- if not execute or load_relation(followed) is none %}{{ return([]) }}{% endif -%}
 
-    {%- set stale -%}
-        select {{ column }} from {{ tideline.followed_versions(followed) }} as wanted
-        {% if is_incremental() -%}
-        anti join {{ tideline.built_partitions(this) }} as built using ({{ column }}, version)
-        {%- endif %}
-    {%- endset -%}
+    {%- set stale = tideline.unbuilt_partitions(column, tideline.followed_versions(followed)) -%}
     {{ return(tideline.query_rows(stale) | map(attribute=column) | sort) }}
 {% endmacro %}
 
