@@ -1,18 +1,92 @@
 macros:
-  - name: generate_schema_name
-    description: Names schemas as configured (`marts`), without dbt's usual prefix (`main_marts`).
-    arguments:
-      - {name: custom_schema_name, type: "optional[string]", description: The configured schema.}
-      - {name: node, type: any, description: The node being named.}
-
-  - name: query_rows
-    description: Runs a small query and gives its rows as dicts, with lists and structs intact.
-    arguments:
-      - {name: sql, type: string, description: The query.}
-
-  - name: stop_on_problems
+  - name: canonical_set
     description: >
-      A statement that fails with the first five problems that a query finds. As a hook, it rolls
-      the model back, so bad input leaves nothing behind.
+      A list as JSON text that depends on its meaning alone: sorted at every depth, with no repeats
+      and no nulls. An empty list gives null.
     arguments:
-      - {name: sql, type: string, description: A query with a text column `problem`.}
+      - {name: list, type: string, description: A SQL expression.}
+      - name: member_type
+        type: any
+        description: "`text` by default; `integer`, `number`, `boolean`, or a dict for objects."
+
+  - name: diff_records
+    description: >
+      One row per key that was inserted, updated or removed between two snapshots, with the names of
+      the fields that changed.
+    arguments:
+      - {name: old, type: relation, description: The earlier snapshot.}
+      - {name: new, type: relation, description: The later snapshot.}
+      - {name: key, type: string, description: A column that is unique in each.}
+      - {name: hash, type: string, description: A column that differs whenever a field does.}
+      - {name: fields, type: "dict[string, string]", description: Each field's name and its column.}
+
+  - name: dump_files
+    description: >
+      A whole model: `track_files` over the JSON lines files in a folder, with no source to declare.
+    arguments:
+      - {name: folder, type: string, description: A folder under `TIDELINE_DATA`.}
+
+  - name: newest_dump
+    description: >
+      A whole model: the records of the newest dated dump, checked and parsed once. It has
+      `snapshot_date`, a column for each field, an id for each list, and a `record_hash` of the
+      record's meaning. See docs/your-own-dump.md.
+    arguments:
+      - {name: files, type: relation, description: A `dump_files` model.}
+      - {name: key, type: string, description: The column that identifies a record.}
+      - name: fields
+        type: dict[string, any]
+        description: >
+          Each field's path and type: `text`, `integer`, `number`, `boolean`, or a list of one of
+          these or of an object. The field `brand.name` becomes the column `brand_name`.
+
+  - name: dump_columns
+    description: The fields by column name, as `parse_json_lines` takes them.
+    arguments:
+      - {name: key, type: string, description: The column that identifies a record.}
+      - name: fields
+        type: dict[string, any]
+        description: >
+          Each field's path and type: `text`, `integer`, `number`, `boolean`, or a list of one of
+          these or of an object. The field `brand.name` becomes the column `brand_name`.
+
+  - name: newest_dump_files
+    description: The files of the newest date, deleted ones included. Refuses a file with no date.
+    arguments:
+      - {name: files, type: relation, description: A `dump_files` model.}
+
+  - name: record_hash
+    description: >
+      A 63-bit hash of a row's values. Moving a value to another column changes it, and null differs
+      from empty text.
+    arguments:
+      - name: values
+        type: list[string]
+        description: SQL expressions; give a list by its set id.
+
+  - name: set_id
+    description: The id under which a list is stored once, however many records have it.
+    arguments:
+      - {name: canonical_set, type: string, description: A result of `canonical_set`.}
+
+  - name: set_members
+    description: >
+      A child table, with one row per member of each distinct list: `<set_column>_id`, `position`
+      and the member.
+    arguments:
+      - {name: records, type: relation, description: The parent rows.}
+      - {name: set_column, type: string, description: Their column that holds a `canonical_set`.}
+      - {name: member, type: string, description: The name for the member's column.}
+      - name: member_type
+        type: any
+        description: "`text` by default; `integer`, `number`, `boolean`, or a dict for objects."
+
+  - name: withdraw
+    description: >
+      Run with `dbt run-operation`. Marks files as withdrawn, so that the next build removes what
+      was staged from them, until they come again with other content.
+    arguments:
+      - {name: source, type: string, description: "The source's folder, such as `ip_feed`."}
+      - {name: day, type: "optional[string]", description: Every file with this date in its path.}
+      - {name: file, type: "optional[string]", description: "One file, below the source's folder."}
+      - {name: undo, type: boolean, description: Take a withdrawal back.}

@@ -15,7 +15,17 @@ FILES = (
     "requirements/serving.lock",
     "requirements/superset.lock",
 )
-FOLDERS = ("analyses", "macros", "models", "profiles", "seeds", "serving", "superset", "tests")
+FOLDERS = (
+    "analyses",
+    "macros",
+    "models",
+    "profiles",
+    "project_macros",
+    "seeds",
+    "serving",
+    "superset",
+    "tests",
+)
 # What tools leave in those folders, and the tests of the Python code.
 LEFT_OUT = ("__pycache__", "dbt_packages", "logs", "python", "target")
 

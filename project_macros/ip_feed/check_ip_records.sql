@@ -67,7 +67,7 @@
         {%- do exceptions.warn(
             "ip_feed/" ~ files[faults[0].part - 1].file_name ~ " has fields that tideline does not know and"
             ~ " leaves out: " ~ faults | map(attribute='field') | join(", ")
-            ~ ". To keep them, add them to macros/ip_feed/ip_feed_fields.sql."
+            ~ ". To keep them, add them to project_macros/ip_feed/ip_feed_fields.sql."
         ) -%}
     {%- endif -%}
 {% endmacro %}

@@ -1,20 +1,15 @@
 macros:
+  - name: distinct_pages
+    description: A subquery with each page of a snapshot and wiki once.
+
   - name: page_summary_fields
     description: The scraper's fields and their kinds. Reader and `page_summary` follow from it.
 
-  - name: read_page_summaries
-    description: >
-      A query with `source_file`, every field as text and `unknown_fields`, over JSON and delimited
-      files.
-    arguments:
-      - name: files
-        type: list[dict[string, any]]
-        description: Rows of a files model, as `files_to_stage` gives them.
+  - name: page_summary_snapshot
+    description: A row's snapshot, from its field, a `snapshot=` folder or a date in the path.
 
-  - name: has_room_for_other_keys
-    description: A cheap condition that is true if `record` has a key beyond those in `cells`.
-    arguments:
-      - {name: names, type: "list[string]", description: The known keys.}
+  - name: page_summary_wiki
+    description: A row's wiki, from its field, a `wiki_db=` folder or the file's name.
 
   - name: page_summary_value
     description: A field of `cells` in its own type. Fails on a value that would be misread.
@@ -35,22 +30,19 @@ macros:
     arguments:
       - {name: problem, type: string, description: A SQL expression that says what is wrong.}
 
-  - name: page_summary_snapshot
-    description: A row's snapshot, from its field, a `snapshot=` folder or a date in the path.
-
-  - name: page_summary_wiki
-    description: A row's wiki, from its field, a `wiki_db=` folder or the file's name.
-
-  - name: distinct_pages
-    description: A subquery with each page of a snapshot and wiki once.
-
-  - name: wiki_snapshot
-    description: The partition key of a row with `snapshot` and `wiki_db`.
-
-  - name: in_wiki_snapshots
-    description: A condition that a row is in one of the partitions.
+  - name: read_page_summaries
+    description: >
+      A query with `source_file`, every field as text and `unknown_fields`, over JSON and delimited
+      files.
     arguments:
-      - {name: keys, type: "list[string]", description: Values of `wiki_snapshot`.}
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+
+  - name: has_room_for_other_keys
+    description: A cheap condition that is true if `record` has a key beyond those in `cells`.
+    arguments:
+      - {name: names, type: "list[string]", description: The known keys.}
 
   - name: page_traits
     description: What a page can have, and the count that says whether it does.
@@ -60,3 +52,11 @@ macros:
     arguments:
       - {name: sums, type: relation, description: "`int_references__wiki_sums`."}
       - {name: by_wiki, type: bool, description: Whether each wiki has its own rows.}
+
+  - name: wiki_snapshot
+    description: The partition key of a row with `snapshot` and `wiki_db`.
+
+  - name: in_wiki_snapshots
+    description: A condition that a row is in one of the partitions.
+    arguments:
+      - {name: keys, type: "list[string]", description: Values of `wiki_snapshot`.}

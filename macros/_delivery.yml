@@ -36,11 +36,3 @@ macros:
     description: >
       For a hook that lets data out of the warehouse. Gives none if this is a full `dbt build` in
       which every test upstream of the calling model ran and passed, and otherwise the reason.
-
-  - name: deliver_ip_records
-    description: Hook of `serve_ip_records`. Delivers the newest snapshot with a table for each list.
-
-  - name: delivery_log
-    description: The delivery log's rows. On Spark, a copy that each call renews.
-    arguments:
-      - {name: log, type: relation, description: The log's source.}

@@ -1,0 +1,52 @@
+macros:
+  - name: delivery_log
+    description: The delivery log's rows. On Spark, a copy that each call renews.
+    arguments:
+      - {name: log, type: relation, description: The log's source.}
+
+  - name: mart_parts
+    description: Lists one file for each partition of a large mart, without reading the mart.
+    arguments:
+      - {name: name, type: string, description: The mart's name.}
+      - {name: by, type: string, description: "The partition column, a date."}
+      - name: versions
+        type: string
+        description: >
+          A table or CTE with one row per partition: that column, and a `version` that changes
+          whenever the partition's rows do.
+      - name: files_of
+        type: optional[string]
+        description: Another mart that has all of this one's columns, and whose files it shares.
+
+  - name: default__mart_shapes
+    description: Each mart's columns and, for a view, its SQL, on DuckDB.
+
+  - name: spark__mart_shapes
+    description: Each mart's columns and, for a view, its SQL, on Spark.
+
+  - name: duckdb_type
+    description: The name in DuckDB of a type that Spark describes.
+    arguments:
+      - {name: type, type: "dict[string, any]", description: From `describe … as json`.}
+
+  - name: materialization_published_default
+    description: >
+      Publishes every mart that the model refers to, as one generation, if all their tests passed in
+      this build. The model lists the Parquet files that hold them, through `whole_marts` and
+      `mart_parts`; only files of a new version are written. On DuckDB, a view that reads only marts
+      that are published with it needs no files. The model leaves nothing in the warehouse.
+
+  - name: publish
+    description: Hands marts, with their descriptions, to the plugin. Gives what it did.
+    arguments:
+      - {name: domain, type: string, description: The name under which they switch together.}
+      - {name: mart_ids, type: "list[string]", description: The marts' unique ids.}
+      - {name: parts, type: string, description: The query that lists their files.}
+
+  - name: publish_deliveries
+    description: Publishes the mart `deliveries` at the end of a build that included it.
+
+  - name: whole_marts
+    description: Lists one file for each of these small marts, versioned by a hash of its rows.
+    arguments:
+      - {name: names, type: "list[string]", description: The marts' names.}

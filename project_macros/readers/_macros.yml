@@ -1,0 +1,112 @@
+macros:
+  - name: combined_version
+    description: "An aggregate: one version for a partition that is made from several files."
+    arguments:
+      - name: files
+        type: string
+        description: The alias of a relation with `source_file` and `version`.
+      - {name: settings, type: any, description: Vars that the partition also depends on.}
+
+  - name: delimited_layouts
+    description: >
+      Reads the head of each file, all in one query, and groups the files by layout. A group has its
+      `layout` and its `files`.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+      - name: required
+        type: list[string]
+        description: Those of `columns` that every file must have. They identify the header row.
+
+  - name: follow_partitions
+    description: >
+      As `stale_partitions`, for a model with the same partitions as the one it reads. Gives the
+      partitions that the upstream model has built anew since this one last ran.
+    arguments:
+      - {name: column, type: string, description: "The partition column, in both models."}
+      - name: upstream
+        type: string
+        description: The name of a model that is incremental by partition.
+
+  - name: followed_versions
+    description: "What the hooks of `follow_partitions` compare with: nothing under `--empty`."
+    arguments:
+      - {name: upstream, type: relation, description: The model that is followed.}
+
+  - name: newest_data_at
+    description: >
+      The freshness query of a source: when its newest file, staged or waiting, was modified, but no
+      later than the end of the date in the file's path. Withdrawn files do not count. A source that
+      has never had a file is always fresh.
+    arguments:
+      - {name: folder, type: string, description: "The source's folder, such as `ip_feed`."}
+
+  - name: read_delimited
+    description: >
+      A query over CSV or TSV files as people save them, giving `source_file` and each of `columns`
+      as text. An empty cell or Hive's `\N` is null, and no type is guessed. The separator (comma,
+      tab, semicolon or bar), line ends, a BOM, title rows, blank rows, and the order and letter
+      case of the header may differ from file to file. Files that are laid out alike share one scan.
+      A missing required column, a row of the wrong width, an open quote or text that is not UTF-8
+      fails with the file's name. With no files, the query has no rows.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+      - {name: columns, type: "list[string]", description: "The columns to give, in lower case."}
+      - name: required
+        type: list[string]
+        description: Those of `columns` that every file must have. They identify the header row.
+      - name: defaults
+        type: dict[string, string]
+        description: The text that a column takes in files that lack it, in place of null.
+
+  - name: default__delimited_cells
+    description: The cells of files with one layout, on DuckDB.
+
+  - name: without_quotes
+    description: The text of a cell that is wholly quoted; any other cell as it stands.
+    arguments:
+      - {name: cell, type: string, description: A SQL expression.}
+
+  - name: read_json_records
+    description: >
+      A query with `source_file` and `record` for each JSON object in the files, which may hold
+      lines, an array or pretty-printed objects. Any number of files share one scan. A broken file
+      fails with its name.
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+
+  - name: default__read_json_records
+    description: "`read_json_records` on DuckDB."
+
+  - name: typed_groups
+    description: >
+      Groups Parquet files or table partitions that hold some fields alike, so that a group needs
+      one scan. A group has `files`, and the `names` that they have.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+      - {name: names, type: "list[string]", description: The fields that matter.}
+
+  - name: read_typed
+    description: A query with `source_file` and every column of one of `typed_groups`.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+
+  - name: default__read_typed
+    description: "`read_typed` on DuckDB."
+
+  - name: utc_timestamp
+    description: >
+      Text as a UTC timestamp, or null. Takes year-first dates with or without a zone,
+      `20240501120000`, `2024-05` and `01.05.2024`, but not `01/05/2024`.
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+
+  - name: warn_with_messages
+    description: The body of a singular test that only warns, and that prints its first 50 findings.
+    arguments:
+      - {name: sql, type: string, description: A query with a text column `message`.}
