@@ -10,7 +10,7 @@ macro-paths: [macros, project_macros]
 clean-targets: [target]
 
 # At the end and not in a model, so that analysts see failed deliveries too.
-on-run-end: ["{{ publish_deliveries() }}"]
+on-run-end: ["{{ publish_deliveries(ref('deliveries')) }}"]
 
 vars:
   # IP feed: how many of the newest days keep their records and changes.
@@ -60,6 +60,14 @@ models:
     marts:
       +schema: marts
       +materialized: table
+      +contract: {enforced: true}
+      ip_feed:
+        +contract: {enforced: false}
+      outages:
+        outage_signals:
+          +contract: {enforced: false}
+        outage_alarms:
+          +contract: {enforced: false}
     serving:
       +schema: serving
       +materialized: view

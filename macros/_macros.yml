@@ -1,4 +1,11 @@
 macros:
+  - name: built_partitions
+    description: >
+      A model's ledger: the table `<model>__partitions`, with the `version` of each partition that
+      it holds.
+    arguments:
+      - {name: relation, type: relation, description: An `incremental_partitions` model.}
+
   - name: canonical_set
     description: >
       A list as JSON text that depends on its meaning alone: sorted at every depth, with no repeats
@@ -22,9 +29,33 @@ macros:
 
   - name: dump_files
     description: >
-      A whole model: `track_files` over the JSON lines files in a folder, with no source to declare.
+      A whole model: one row for each JSON lines file that a folder has ever had. It refuses a file
+      that did not arrive whole, and warns of one that looks like data and is not read.
     arguments:
       - {name: folder, type: string, description: A folder under `TIDELINE_DATA`.}
+
+  - name: materialization_incremental_partitions_default
+    description: >
+      Builds only the partitions whose version has changed. `meta.partition_by` names the partition
+      column, and `meta.versions` the model that gives each partition's version. In one transaction
+      it deletes outdated partitions, inserts their new rows, runs the post-hooks and records the
+      versions. See docs/how-it-works.md.
+
+  - name: is_stale
+    description: >
+      Marks where an `incremental_partitions` model filters its input. It compiles to `true`, and in
+      a build becomes a condition that holds for the partitions being built.
+    arguments:
+      - name: column
+        type: any
+        description: >
+          The partition column. For a key of the form `a/b`, the list of the two columns that it
+          joins.
+      - name: days_before
+        type: integer
+        description: >
+          For a date: how many earlier days the query reads too. A change to one of them then
+          rebuilds the day.
 
   - name: newest_dump
     description: >
@@ -64,6 +95,16 @@ macros:
         type: list[string]
         description: SQL expressions; give a list by its set id.
 
+  - name: refuse
+    description: >
+      An expression that stops the model with a message about bad input. The model keeps the rows
+      that it had.
+    arguments:
+      - name: problem
+        type: string
+        description: A SQL expression that names the file and the cause, with no full stop.
+      - {name: advice, type: string, description: A SQL expression that says what to do next.}
+
   - name: set_id
     description: The id under which a list is stored once, however many records have it.
     arguments:
@@ -80,6 +121,13 @@ macros:
       - name: member_type
         type: any
         description: "`text` by default; `integer`, `number`, `boolean`, or a dict for objects."
+
+  - name: warn
+    description: >
+      For a hook: prints the first 50 rows of a query as warnings, under `--quiet` too.
+      `--warn-error` makes them an error.
+    arguments:
+      - {name: sql, type: string, description: A query with a text column `message`.}
 
   - name: withdraw
     description: >

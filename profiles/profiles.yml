@@ -14,6 +14,9 @@ tideline:
         TimeZone: UTC
       plugins:
         - module: tideline.plugins.files
+          # Sets Python's garbage collector and thread switching for dbt. Remove it if you call dbt
+          # inside another program.
+          config: {tune_python: true}
         - module: tideline.plugins.database
         - module: tideline.plugins.publishing
 

@@ -4,3 +4,13 @@ macros:
     arguments:
       - {name: custom_schema_name, type: "optional[string]", description: The configured schema.}
       - {name: node, type: any, description: The node being named.}
+
+  - name: materialization_test_default
+    description: >
+      dbt's own, and two things more. A test with a column `message` prints the rows that it finds.
+      In `dbt build`, a test with `meta.versions` checks only the partitions that have not passed it
+      yet.
+
+  - name: check_new_partitions
+    description: >
+      Runs a test on the partitions that its own ledger lacks, and records them if they pass.

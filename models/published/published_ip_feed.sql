@@ -19,13 +19,16 @@ compared_days as (
     where snapshot_date in (select kept_days.snapshot_date from kept_days)
 )
 
-{{ mart_parts('ip_history', by='snapshot_date', versions='kept_days') }}
+{{ mart_parts(ref('ip_history'), by='snapshot_date', versions='kept_days') }}
 union all
-{{ mart_parts('ip_records', by='snapshot_date', versions='newest_day', files_of='ip_history') }}
+{{ mart_parts(
+    ref('ip_records'), by='snapshot_date', versions='newest_day', files_of=ref('ip_history')
+) }}
 union all
-{{ mart_parts('ip_changes', by='snapshot_date', versions='compared_days') }}
+{{ mart_parts(ref('ip_changes'), by='snapshot_date', versions='compared_days') }}
 union all
 {{ whole_marts([
-    'ip_snapshots', 'ip_field_changes', 'ip_proxies', 'ip_behaviors', 'ip_client_types',
-    'ip_services', 'ip_risks', 'ip_ai_types', 'ip_tunnels'
+    ref('ip_snapshots'), ref('ip_field_changes'), ref('ip_proxies'), ref('ip_behaviors'),
+    ref('ip_client_types'), ref('ip_services'), ref('ip_risks'), ref('ip_ai_types'),
+    ref('ip_tunnels'),
 ]) }}

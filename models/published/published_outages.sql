@@ -1,1 +1,1 @@
-{{ whole_marts(['city_entropy', 'outage_signals', 'outage_alarms']) }}
+{{ whole_marts([ref('city_entropy'), ref('outage_signals'), ref('outage_alarms')]) }}

@@ -9,12 +9,13 @@ snapshots as (
 )
 
 {% for mart in [
-    'page_summary', 'page_templates', 'page_ref_errors', 'page_ref_reuses', 'wiki_reference_templates'
+    ref('page_summary'), ref('page_templates'), ref('page_ref_errors'), ref('page_ref_reuses'),
+    ref('wiki_reference_templates'),
 ] %}
     {{ mart_parts(mart, by='snapshot', versions='snapshots') }}
     union all
 {% endfor %}
 {{ whole_marts([
-    'wiki_reference_totals', 'all_wiki_reference_totals', 'wiki_reference_errors',
-    'wiki_reference_alerts', 'page_summary_unknown_fields'
+    ref('wiki_reference_totals'), ref('all_wiki_reference_totals'), ref('wiki_reference_errors'),
+    ref('wiki_reference_alerts'), ref('page_summary_unknown_fields'),
 ]) }}

@@ -53,11 +53,11 @@ macros:
       - {name: records, type: relation, description: The day's staged rows.}
       - {name: day, type: "dict[string, any]", description: The day's row of `stg_ip_feed__days`.}
 
-  - name: default__drop_repeats
-    description: Keeps one row of each repeated address, on DuckDB.
+  - name: drop_repeats
+    description: Keeps one row of each repeated address.
 
-  - name: spark__drop_repeats
-    description: Keeps one row of each repeated address, on Spark.
+  - name: spark_drop_repeats
+    description: "`drop_repeats` on Spark."
 
   - name: refuse_ip_file
     description: Fails the model with a message about one file.
@@ -142,3 +142,9 @@ macros:
     description: >
       The hash under the present `ignored_fields`. It is stored, unless that var has changed since
       the newest day was staged.
+
+  - name: stale_partitions
+    description: Makes the calling model `incremental_partitions`, and gives its `stale_rows`.
+    arguments:
+      - {name: column, type: string, description: The partition column.}
+      - {name: versions, type: string, description: The versions model's name.}

@@ -1,10 +1,5 @@
 {% macro check_ip_records() %}
-    {%- if not execute or flags.EMPTY %}{{ return('') }}{% endif -%}
-    {%- set days = query_rows(
-        "select * from (" ~ unbuilt_partitions('snapshot_date', ref('stg_ip_feed__days')) ~ ") as days"
-        ~ " where files is not null order by snapshot_date"
-    ) -%}
-    {%- for day in days -%}
+    {%- for day in stale_rows(ref('stg_ip_feed__days')) if day.files -%}
         {%- set records -%}
             (select * from {{ being_built() }} where snapshot_date = '{{ day.snapshot_date }}')
         {%- endset -%}
@@ -64,11 +59,11 @@
             "gives " ~ fault.ip ~ " a value for " ~ fault.field ~ " that is not " ~ fault.expected
         ) -%}
     {%- elif faults -%}
-        {%- do exceptions.warn(
+        {%- do warn('select ' ~ text_literal(
             "ip_feed/" ~ files[faults[0].part - 1].file_name ~ " has fields that tideline does not know and"
             ~ " leaves out: " ~ faults | map(attribute='field') | join(", ")
             ~ ". To keep them, add them to project_macros/ip_feed/ip_feed_fields.sql."
-        ) -%}
+        ) ~ ' as message') -%}
     {%- endif -%}
 {% endmacro %}
 
@@ -96,11 +91,12 @@
         ) -%}
     {%- endfor -%}
 
-    {%- do adapter.dispatch('drop_repeats', 'tideline')(day.snapshot_date, repeated) -%}
+    {%- do drop_repeats(day.snapshot_date, repeated) -%}
 {% endmacro %}
 
 
-{% macro default__drop_repeats(snapshot_date, repeated) %}
+{% macro drop_repeats(snapshot_date, repeated) %}
+    {%- if on_spark() %}{{ return(spark_drop_repeats(snapshot_date, repeated)) }}{% endif -%}
     {%- call statement('drop_repeats') -%}
         delete from {{ this }} where rowid in (
             select rowid from {{ this }} where snapshot_date = '{{ snapshot_date }}' and ip in ({{ repeated }})
@@ -110,7 +106,7 @@
 {% endmacro %}
 
 
-{% macro spark__drop_repeats(snapshot_date, repeated) %}
+{% macro spark_drop_repeats(snapshot_date, repeated) %}
     {%- do replace_table(being_built(), "select * from " ~ being_built()
         ~ " qualify snapshot_date != '" ~ snapshot_date ~ "'"
         ~ " or row_number() over (partition by snapshot_date, ip order by part) = 1"

@@ -1,6 +1,6 @@
 {% macro reusable_ip_day() %}
     {#- On a cluster, shuffling every line to find its twin costs more than parsing it. -#}
-    {%- if not is_incremental() or spelled(false, spark=true) %}{{ return(none) }}{% endif -%}
+    {%- if not has_partitions() or on_spark() %}{{ return(none) }}{% endif -%}
     {%- set query -%}
         select max(snapshot_date) as snapshot_date
         from {{ built_partitions(this) }}

@@ -2,21 +2,14 @@ macros:
   - name: read_pageviews
     description: >
       The rows of pageview files in any format, with folder values filled in. A number that is not
-      whole reads as `not_a_number`. The caller defines the CTE `pageview_files`.
+      whole reads as `not_a_number`.
     arguments:
-      - &files
-        name: files
+      - name: files
         type: list[dict[string, any]]
         description: Rows of the files model, as `files_to_stage` gives them.
-
-  - name: pageview_files
-    description: The files, numbered, with the values that their Hive folders hold.
-    arguments: [*files]
-
-  - name: folder_value
-    description: The value of a `column=value` folder in `source_file`, or null.
-    arguments:
-      - {name: column, type: string, description: The column's name.}
+      - name: numbered_files
+        type: string
+        description: A relation with each file's `file_number` and the values in its folders' names.
 
   - name: not_a_number
     description: The integer that marks an unreadable number, until the model can name its row.
@@ -26,32 +19,10 @@ macros:
     arguments:
       - &value {name: value, type: string, description: A SQL expression.}
 
-  - name: first_unseen_load
-    description: The earliest `load_number` that `stg_pageviews__file_hours` has yet to sum up.
-
-  - name: compare_file_hours
-    description: >
-      Compares new file hours with earlier ones, city by city. Gives an earlier one's
-      `fingerprint`, with an `overlap` of `replaced` when it is deleted and the new ones restate
-      it, or `added` when they cover the same cities and both will count.
-    arguments:
-      - {name: fresh, type: string, description: A CTE of new file hours that are not copies.}
-      - {name: earlier, type: string, description: "A CTE of counted file hours, with `is_gone`."}
-      - {name: corrected, type: string, description: A CTE of what changed files held before.}
-      - {name: city_hours, type: string, description: A CTE of the staged rows.}
-
-  - name: counted_city_hours
-    description: The staged rows of some days, without copies and replaced files.
-    arguments:
-      - name: days
-        type: &days_type list[dict[string, any]]
-        description: &days The days, as `stale_partitions` gives them.
-      - {name: only_hourly, type: boolean, description: Whether to leave out rows with no hour.}
-
   - name: in_days
     description: A condition that holds on some days, written as literal ranges.
     arguments:
-      - {name: partitions, type: *days_type, description: *days}
+      - {name: partitions, type: "list[any]", description: As `stale_partitions` gives them.}
       - {name: days_before, type: integer, description: How many days before each count too.}
       - {name: column, type: string, description: The date column.}
 
@@ -97,13 +68,6 @@ macros:
 
   - name: outage_thresholds
     description: The vars that the incremental signals depend on, so that a change rebuilds them.
-
-  - name: announce
-    description: >
-      Wraps a singular test's query in a `call` block, and logs the `message` of each row that it
-      finds.
-    arguments:
-      - {name: model, type: relation, description: The model that the query reads.}
 
   - name: typed_pageviews
     description: The pageview columns of one of `typed_groups`.

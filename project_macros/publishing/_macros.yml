@@ -7,7 +7,7 @@ macros:
   - name: mart_parts
     description: Lists one file for each partition of a large mart, without reading the mart.
     arguments:
-      - {name: name, type: string, description: The mart's name.}
+      - {name: mart, type: relation, description: The mart.}
       - {name: by, type: string, description: "The partition column, a date."}
       - name: versions
         type: string
@@ -15,14 +15,16 @@ macros:
           A table or CTE with one row per partition: that column, and a `version` that changes
           whenever the partition's rows do.
       - name: files_of
-        type: optional[string]
+        type: optional[relation]
         description: Another mart that has all of this one's columns, and whose files it shares.
 
-  - name: default__mart_shapes
-    description: Each mart's columns and, for a view, its SQL, on DuckDB.
+  - name: mart_shapes
+    description: Each mart's columns and, for a view, its SQL.
+    arguments:
+      - {name: nodes, type: "list[any]", description: The marts' nodes.}
 
-  - name: spark__mart_shapes
-    description: Each mart's columns and, for a view, its SQL, on Spark.
+  - name: spark_mart_shapes
+    description: "`mart_shapes` on Spark."
 
   - name: duckdb_type
     description: The name in DuckDB of a type that Spark describes.
@@ -45,8 +47,17 @@ macros:
 
   - name: publish_deliveries
     description: Publishes the mart `deliveries` at the end of a build that included it.
+    arguments:
+      - {name: deliveries, type: relation, description: That mart.}
 
   - name: whole_marts
     description: Lists one file for each of these small marts, versioned by a hash of its rows.
     arguments:
-      - {name: names, type: "list[string]", description: The marts' names.}
+      - {name: marts, type: "list[relation]", description: The marts.}
+
+  - name: write_parquet
+    description: Writes one file. The plugin calls it for each that is missing.
+    arguments:
+      - {name: relation, type: string, description: The mart.}
+      - {name: row_filter, type: string, description: The condition that selects the file's rows.}
+      - {name: path, type: string, description: Where to write.}

@@ -1,8 +1,7 @@
-{% macro mart_parts(name, by, versions, files_of=none) -%}
-    -- depends on {{ ref(name) }}
+{% macro mart_parts(mart, by, versions, files_of=none) -%}
     select
-        '{{ name }}' as mart,
-        '{{ files_of or name }}' as relation,
+        '{{ mart.identifier }}' as mart,
+        '{{ (files_of or mart).identifier }}' as relation,
         '{{ by }} = ''' || {{ by }} || '''' as row_filter,
         version
     from {{ versions }}

@@ -1,4 +1,5 @@
-{% macro default__mart_shapes(nodes) %}
+{% macro mart_shapes(nodes) %}
+    {%- if on_spark() %}{{ return(spark_mart_shapes(nodes)) }}{% endif -%}
     {%- set query -%}
         select
             table_name as name,
@@ -17,7 +18,7 @@
 {% endmacro %}
 
 
-{% macro spark__mart_shapes(nodes) %}
+{% macro spark_mart_shapes(nodes) %}
     {%- set shapes = {} -%}
     {%- for node in nodes -%}
         {%- set described = described_table(node.relation_name) -%}

@@ -1,7 +1,7 @@
 {% macro publish(domain, mart_ids, parts) %}
     {%- set nodes = [] -%}
     {%- for id in mart_ids %}{% do nodes.append(graph.nodes[id]) %}{% endfor -%}
-    {%- set shapes = adapter.dispatch('mart_shapes', 'tideline')(nodes) -%}
+    {%- set shapes = mart_shapes(nodes) -%}
 
     {%- set marts = {} -%}
     {%- for node in nodes -%}

@@ -1,12 +1,13 @@
-{% macro whole_marts(names) -%}
-    {%- for name in names %}
+{% macro whole_marts(marts) -%}
+    {%- for mart in marts %}
+    {%- if mart is string %}{% do exceptions.raise_compiler_error("List the mart as ref('" ~ mart ~ "').") %}{% endif %}
     select
-        '{{ name }}' as mart,
-        '{{ name }}' as relation,
+        '{{ mart.identifier }}' as mart,
+        '{{ mart.identifier }}' as relation,
         'true' as row_filter,
         -- A sum, since equal rows would cancel out in an xor.
         sum({{ row_fingerprint('_row') }})::string as version
-    from {{ ref(name) }} as _row
+    from {{ mart }} as _row
     having count(*) > 0
     {{ 'union all' if not loop.last }}
     {%- endfor %}

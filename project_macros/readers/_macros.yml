@@ -12,27 +12,51 @@ macros:
       Reads the head of each file, all in one query, and groups the files by layout. A group has its
       `layout` and its `files`.
     arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+      - {name: columns, type: "list[string]", description: The columns that are read.}
+      - {name: required, type: "list[string]", description: Those that every file must have.}
+
+  - name: local_file_rows
+    description: "`file_rows` in DuckDB's SQL, whatever the warehouse is."
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+
+  - name: file_list
+    description: One attribute of each file, as a SQL list.
+    arguments:
       - name: files
         type: list[dict[string, any]]
         description: Rows of a files model, as `files_to_stage` gives them.
-      - name: required
-        type: list[string]
-        description: Those of `columns` that every file must have. They identify the header row.
+      - {name: attribute, type: string, description: A column of the files model.}
 
-  - name: follow_partitions
+  - name: file_rows
+    description: Turns rows of a files model back into a relation named `files`.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+
+  - name: local_rows
+    description: As `query_rows`, for a query that only DuckDB and tideline's plugins can answer.
+    arguments:
+      - {name: sql, type: string, description: A query.}
+
+  - name: files_to_stage
     description: >
-      As `stale_partitions`, for a model with the same partitions as the one it reads. Gives the
-      partitions that the upstream model has built anew since this one last ran.
+      The rows of a files model that are new or corrected, for an `incremental_partitions` model to
+      read from their `read_path`.
     arguments:
-      - {name: column, type: string, description: "The partition column, in both models."}
-      - name: upstream
-        type: string
-        description: The name of a model that is incremental by partition.
+      - {name: files, type: relation, description: The source's files model.}
 
-  - name: followed_versions
-    description: "What the hooks of `follow_partitions` compare with: nothing under `--empty`."
+  - name: stale_rows
+    description: >
+      The rows of a versions model for the partitions that the calling model is about to build.
     arguments:
-      - {name: upstream, type: relation, description: The model that is followed.}
+      - {name: versions, type: relation, description: The model that `meta.versions` names.}
+
+  - name: folder_value
+    description: The value of a `column=value` folder in a path, or null.
+    arguments:
+      - {name: path, type: string, description: A SQL expression.}
+      - {name: column, type: string, description: The column's name.}
 
   - name: newest_data_at
     description: >
@@ -62,8 +86,11 @@ macros:
         type: dict[string, string]
         description: The text that a column takes in files that lack it, in place of null.
 
-  - name: default__delimited_cells
-    description: The cells of files with one layout, on DuckDB.
+  - name: delimited_cells
+    description: The cells of files with one layout.
+    arguments:
+      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
+      - {name: layout, type: "dict[string, any]", description: From `delimited_layouts`.}
 
   - name: without_quotes
     description: The text of a cell that is wholly quoted; any other cell as it stands.
@@ -80,9 +107,6 @@ macros:
         type: list[dict[string, any]]
         description: Rows of a files model, as `files_to_stage` gives them.
 
-  - name: default__read_json_records
-    description: "`read_json_records` on DuckDB."
-
   - name: typed_groups
     description: >
       Groups Parquet files or table partitions that hold some fields alike, so that a group needs
@@ -96,17 +120,9 @@ macros:
     arguments:
       - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
 
-  - name: default__read_typed
-    description: "`read_typed` on DuckDB."
-
   - name: utc_timestamp
     description: >
       Text as a UTC timestamp, or null. Takes year-first dates with or without a zone,
       `20240501120000`, `2024-05` and `01.05.2024`, but not `01/05/2024`.
     arguments:
       - {name: text, type: string, description: A SQL expression.}
-
-  - name: warn_with_messages
-    description: The body of a singular test that only warns, and that prints its first 50 findings.
-    arguments:
-      - {name: sql, type: string, description: A query with a text column `message`.}

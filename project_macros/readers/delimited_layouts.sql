@@ -1,21 +1,23 @@
-{% macro delimited_layouts(files, required) %}
+{% macro delimited_layouts(files, columns, required) %}
     {%- if not files %}{{ return([]) }}{% endif -%}
     {%- set query -%}
         select
-            find_delimited_layout(path, ['{{ required | join("', '") }}']) as layout,
-            path ilike '%.gz' as is_gzipped,
-            min(folder || '/' || file_name) as first_file,
-            list(files order by source_file) as files
-        from {{ tideline.default__file_rows(files) }}
-        group by all
+            layout,
+            files,
+            list_filter({{ columns }}, lambda one: len(list_filter(layout.header, lambda name: name = one)) > 1)[1]
+                as repeated,
+            coalesce(layout.problem, 'has two columns named ' || repeated) as problem,
+            case when problem is not null then {{ refuse("first_file || ' ' || problem") }} end as refusal
+        from (
+            select
+                find_delimited_layout(path, {{ required }}) as layout,
+                path ilike '%.gz' as is_gzipped,
+                min(folder || '/' || file_name) as first_file,
+                list(files order by source_file) as files
+            from {{ local_file_rows(files) }}
+            group by all
+        )
         order by first_file
     {%- endset -%}
-    {%- set groups = tideline.local_rows(query) -%}
-    {%- for group in groups if group.layout.problem -%}
-        {%- do exceptions.raise_compiler_error(
-            group.first_file ~ " " ~ group.layout.problem ~ ". Nothing was loaded."
-            ~ " Replace the file or remove it, then run dbt build."
-        ) -%}
-    {%- endfor -%}
-    {{ return(groups) }}
+    {{ return(local_rows(query)) }}
 {% endmacro %}

@@ -1,5 +1,4 @@
 {% macro newest_data_at(folder) %}
-    {%- do tideline.require_data_folder() -%}
     {%- set tracked = adapter.get_relation(
         database=target.database,
         schema=generate_schema_name('staging', none),
@@ -10,7 +9,7 @@
 
         tracked as (
             {% if tracked -%}
-            select file_name, modified_at, is_withdrawn from {{ tideline.local_relation(tracked) }}
+            select file_name, modified_at, is_withdrawn from {{ local_relation(tracked) }}
             {%- else -%}
             select '' as file_name, null::timestamp as modified_at, false as is_withdrawn where false
             {%- endif %}
@@ -19,7 +18,7 @@
         select * from tracked
         union all
         select file_name, modified_at, false
-        from {{ tideline.source_listing(folder, tideline.folder_listing(folder)) }}
+        from {{ source_listing(folder) }}
         anti join tracked using (file_name, modified_at)
         where
             byte_count > 0
@@ -30,8 +29,8 @@
         case
             when count(*) = 0 then now()::timestamp
             -- An old dump that is copied in today does not make the source fresh.
-            else max(least(modified_at::timestamp, ({{ tideline.date_in_path('file_name') }} + 1)::timestamp))
+            else max(least(modified_at::timestamp, ({{ date_in_path('file_name') }} + 1)::timestamp))
                 filter (where not is_withdrawn)
         end
-    from ({{ tideline.local_query(files) }}) as files
+    from ({{ local_query(files) }}) as files
 {% endmacro %}

@@ -1,14 +1,8 @@
 {% macro read_delimited(files, columns, required, defaults={}) -%}
-    {%- for group in tideline.delimited_layouts(files, required) %}
+    {%- for group in delimited_layouts(files, columns, required) %}
     {%- set layout = group.layout -%}
     {%- set cells = {} -%}
     {%- for name in columns if name in layout.header -%}
-        {%- if layout.header.count(name) > 1 -%}
-            {%- do exceptions.raise_compiler_error(
-                group.first_file ~ " has two columns named " ~ name ~ ". Nothing was loaded."
-                ~ " Remove one, then run dbt build."
-            ) -%}
-        {%- endif -%}
         {%- do cells.update({name: 'cell_' ~ layout.header.index(name)}) -%}
     {%- endfor %}
     select * from (
@@ -16,19 +10,19 @@
             source_file
             {%- for name in columns %},
             {% if name not in cells -%}
-                {{ tideline.text_literal(defaults[name]) if name in defaults else 'null' }}::string
+                {{ text_literal(defaults[name]) if name in defaults else 'null' }}::string
             {%- elif layout.separator == '\t' -%}
-                {{ tideline.without_quotes(cells[name]) }}
+                {{ without_quotes(cells[name]) }}
             {%- else -%}
                 {{ cells[name] }}
             {%- endif %} as {{ adapter.quote(name) }}
             {%- endfor %}
-        from ({{ adapter.dispatch('delimited_cells', 'tideline')(group.files, layout) }})
+        from ({{ delimited_cells(group.files, layout) }})
     ) as cells
     where
         coalesce(cells.{{ cells | join(', cells.') }}) is not null
         -- Files that were joined end to end repeat their header.
-        and cells.{{ required[0] }} is distinct from {{ tideline.text_literal(required[0]) }}
+        and cells.{{ required[0] }} is distinct from {{ text_literal(required[0]) }}
     union all
     {%- endfor %}
     select null::string as source_file {%- for name in columns %}, null::string as {{ adapter.quote(name) }}{% endfor %}
@@ -36,12 +30,13 @@
 {%- endmacro %}
 
 
-{% macro default__delimited_cells(files, layout) -%}
+{% macro delimited_cells(files, layout) -%}
+    {%- if on_spark() %}{{ return(spark_delimited_cells(files, layout)) }}{% endif -%}
     {#- Hive writes tabs and never quotes, so there a quote may be part of the text. -#}
     {%- set quote = '' if layout.separator == '\t' else '"' -%}
-    select {{ tideline.file_list(files, 'source_file') }}[file_index::bigint + 1] as source_file, *
+    select {{ file_list(files, 'source_file') }}[file_index::bigint + 1] as source_file, *
     from read_csv(
-        {{ tideline.file_list(files, 'read_path') }},
+        {{ file_list(files, 'read_path') }},
         columns = {
             {%- for _ in layout.header %}'cell_{{ loop.index0 }}': 'text', {% endfor -%}
         },
@@ -61,7 +56,7 @@
         {%- endif %}
     )
     {%- if not layout.line_end %}
-    where {{ tideline.matches("concat(*columns('^cell_'))", '\\S') }}
+    where {{ matches("concat(*columns('^cell_'))", '\\S') }}
     {%- endif %}
 {%- endmacro %}
 
@@ -69,7 +64,7 @@
 {% macro without_quotes(cell) -%}
     case
         when {{ cell }} not like '"%' then {{ cell }}
-        when {{ tideline.matches_whole(cell, '"([^"]|"")*"') }}
+        when {{ matches_whole(cell, '"([^"]|"")*"') }}
             then nullif(replace(substr({{ cell }}, 2, length({{ cell }}) - 2), '""', '"'), '')
         else {{ cell }}
     end

@@ -1,9 +1,5 @@
-{% macro read_json_records(files) %}
-    {{ return(adapter.dispatch('read_json_records', 'tideline')(files)) }}
-{% endmacro %}
-
-
-{% macro default__read_json_records(files) -%}
+{% macro read_json_records(files) -%}
+    {%- if on_spark() %}{{ return(spark_read_json_records(files)) }}{% endif -%}
     {%- for compression, is_gzipped in [('gzip', true), ('uncompressed', false)] -%}
     {%- set alike = [] -%}
     {%- for file in files if file.path.lower().endswith('.gz') == is_gzipped -%}
@@ -11,17 +7,16 @@
     {%- endfor -%}
     {%- if alike %}
     select
-        {{ tideline.file_list(alike, 'source_file') }}[file_index::bigint + 1] as source_file,
+        {{ file_list(alike, 'source_file') }}[file_index::bigint + 1] as source_file,
         case
             when starts_with(json, '{') then json
-            else error(
-                {{ tideline.text_literal(alike[0].folder) }} || '/' || source_file || ' holds '
-                || left(json, 40) || ' where a JSON object should be. Nothing was loaded.'
-                || ' Correct the file or remove it, then run dbt build.'
-            )
+            else {{ refuse(
+                text_literal(alike[0].folder)
+                ~ " || '/' || source_file || ' holds ' || left(json, 40) || ' where a JSON object should be'"
+            ) }}
         end as record
     from read_json_objects(
-        {{ tideline.file_list(alike, 'read_path') }},
+        {{ file_list(alike, 'read_path') }},
         format = 'auto',
         compression = '{{ compression }}',
         hive_partitioning = false

@@ -9,29 +9,25 @@
                 list((name, type, converted_type, duckdb_type) order by column_id) filter (is_used) as shape
             from (
                 select *, lower(name) in ('{{ names | join("', '") | lower }}') as is_used
-                from parquet_schema({{ tideline.file_list(files | unique(true, 'read_path'), 'read_path') }})
+                from parquet_schema({{ file_list(files | unique(true, 'read_path'), 'read_path') }})
             )
             group by path
         )
         select coalesce(names, []) as names, list(files order by source_file) as files
         from layouts
-        inner join {{ tideline.default__file_rows(files) }} using (path)
+        inner join {{ local_file_rows(files) }} using (path)
         group by names, shape, file_format
         order by min(source_file)
     {%- endset -%}
-    {{ return(tideline.local_rows(query)) }}
+    {{ return(local_rows(query)) }}
 {% endmacro %}
 
 
-{% macro read_typed(files) %}
-    {{ return(adapter.dispatch('read_typed', 'tideline')(files)) }}
-{% endmacro %}
-
-
-{% macro default__read_typed(files) -%}
-    select {{ tideline.file_list(files, 'source_file') }}[file_index::bigint + 1] as source_file, *
+{% macro read_typed(files) -%}
+    {%- if on_spark() %}{{ return(spark_read_typed(files)) }}{% endif -%}
+    select {{ file_list(files, 'source_file') }}[file_index::bigint + 1] as source_file, *
     from read_parquet(
-        {{ tideline.file_list(files, 'read_path') }},
+        {{ file_list(files, 'read_path') }},
         union_by_name = true, hive_partitioning = false, binary_as_string = true
     )
 {%- endmacro %}

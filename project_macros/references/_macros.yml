@@ -1,34 +1,31 @@
 macros:
-  - name: distinct_pages
-    description: A subquery with each page of a snapshot and wiki once.
-
   - name: page_summary_fields
     description: The scraper's fields and their kinds. Reader and `page_summary` follow from it.
 
-  - name: page_summary_snapshot
-    description: A row's snapshot, from its field, a `snapshot=` folder or a date in the path.
-
-  - name: page_summary_wiki
-    description: A row's wiki, from its field, a `wiki_db=` folder or the file's name.
-
   - name: page_summary_value
-    description: A field of `cells` in its own type. Fails on a value that would be misread.
+    description: A cell's text as a value of its kind. Refuses one that would be misread.
     arguments:
-      - {name: name, type: string, description: The field.}
+      - {name: cell, type: string, description: "A column, which is named as the field is."}
       - {name: kind, type: string, description: Its kind in `page_summary_fields`.}
+      - {name: page, type: string, description: A SQL expression that names the file and the page.}
+      - name: is_plain
+        type: string
+        description: A condition under which a count is known to be bare digits.
 
-  - name: has_plain_counts
-    description: A condition that all of a row's counts are bare digits.
+  - name: are_digits
+    description: A condition that some texts hold nothing but digits.
+    arguments:
+      - {name: cells, type: "list[string]", description: SQL expressions.}
 
   - name: spelled_count
     description: A count as a spreadsheet writes it, or null if it is unclear.
     arguments:
       - {name: cell, type: string, description: A SQL expression.}
 
-  - name: refuse_page
-    description: An expression that fails, naming the file and the page.
+  - name: wiki_in_name
+    description: The wiki in a name like `enwiki-20240501-page-summary.ndjson`, or null.
     arguments:
-      - {name: problem, type: string, description: A SQL expression that says what is wrong.}
+      - {name: path, type: string, description: A SQL expression.}
 
   - name: read_page_summaries
     description: >
@@ -40,8 +37,10 @@ macros:
         description: Rows of a files model, as `files_to_stage` gives them.
 
   - name: has_room_for_other_keys
-    description: A cheap condition that is true if `record` has a key beyond those in `cells`.
+    description: A cheap condition that is true if a JSON object has a key beyond the known ones.
     arguments:
+      - {name: record, type: string, description: A SQL expression.}
+      - {name: cells, type: string, description: "A struct of its known fields, as text."}
       - {name: names, type: "list[string]", description: The known keys.}
 
   - name: page_traits
@@ -52,11 +51,3 @@ macros:
     arguments:
       - {name: sums, type: relation, description: "`int_references__wiki_sums`."}
       - {name: by_wiki, type: bool, description: Whether each wiki has its own rows.}
-
-  - name: wiki_snapshot
-    description: The partition key of a row with `snapshot` and `wiki_db`.
-
-  - name: in_wiki_snapshots
-    description: A condition that a row is in one of the partitions.
-    arguments:
-      - {name: keys, type: "list[string]", description: Values of `wiki_snapshot`.}

@@ -25,7 +25,7 @@ totals as (
         {#- A page whose count is unknown is left out of both sides of a ratio. #}
         sum(ref_count) / nullif(sum(pages_counting_refs), 0) as refs_per_page,
         sum(error_count) / nullif(sum(pages_counting_errors), 0) as errors_per_page,
-        {%- for trait in tideline.page_traits() %}
+        {%- for trait in page_traits() %}
         sum(pages_with_{{ trait }}) / nullif(sum(pages_counting_{{ trait }}), 0) as share_with_{{ trait }},
         {%- endfor %}
         sum(compared_template_ref_count) / nullif(sum(compared_ref_count), 0) as template_ref_share

@@ -22,9 +22,10 @@ macros:
     description: A regular expression for a bucket with a positive count.
 
   - name: is_selected_ping
-    description: >
-      A condition that `channel` and `os_name` match the vars `spinner_channel` and
-      `spinner_system`.
+    description: A condition that a ping matches the vars `spinner_channel` and `spinner_system`.
+    arguments:
+      - {name: channel, type: string, description: A SQL expression.}
+      - {name: os_name, type: string, description: A SQL expression.}
 
   - name: is_named_by
     description: >
@@ -57,7 +58,10 @@ macros:
       - {name: os_name, type: string, description: A SQL expression.}
 
   - name: is_from_the_future
-    description: A condition that `build_day` is after `ping_day`.
+    description: A condition that a ping is dated before its own build.
+    arguments:
+      - {name: build_day, type: string, description: A SQL expression.}
+      - {name: ping_day, type: string, description: A SQL expression.}
 
   - name: ping_paths
     description: For each field that is read from a ping, its paths in the two shapes.
@@ -78,6 +82,7 @@ macros:
   - name: ping_text
     description: A path's value as text, whether it lies in structs, a map or JSON text.
     arguments:
+      - {name: ping, type: string, description: The row's alias.}
       - {name: path, type: string, description: Keys with dots between them.}
       - name: columns
         type: list[dict[string, string]]

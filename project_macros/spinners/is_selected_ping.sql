@@ -1,7 +1,7 @@
-{% macro is_selected_ping() -%}
+{% macro is_selected_ping(channel, os_name) -%}
     (
-        {{ tideline.is_named_by('spinner_channel', 'channel', tideline.channel_name) }}
-        and {{ tideline.is_named_by('spinner_system', 'os_name', tideline.system_name) }}
+        {{ is_named_by('spinner_channel', channel, channel_name) }}
+        and {{ is_named_by('spinner_system', os_name, system_name) }}
     )
 {%- endmacro %}
 
@@ -13,7 +13,7 @@
         true
     {%- else -%}
         coalesce({{ usual_name(column) }}, '') in (
-            {%- for name in names %}{{ usual_name(tideline.text_literal(name)) }}{{ ', ' if not loop.last }}{% endfor -%}
+            {%- for name in names %}{{ usual_name(text_literal(name)) }}{{ ', ' if not loop.last }}{% endfor -%}
         )
     {%- endif -%}
 {%- endmacro %}

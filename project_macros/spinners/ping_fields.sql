@@ -1,16 +1,16 @@
 {% macro client_uuid(client_id) -%}
     coalesce(
-        {{ tideline.spelled(
+        {{ spelled(
             'try_cast({} as uuid)',
             spark="lower(nullif(regexp_extract(translate({}, '-{{}}', ''), '^([0-9a-fA-F]{{32}})$'), ''))"
         ).format(client_id) }},
-        case when trim({{ client_id }}) != '' then md5({{ client_id }}){{ tideline.spelled('::uuid', spark='') }} end
+        case when trim({{ client_id }}) != '' then md5({{ client_id }}){{ spelled('::uuid', spark='') }} end
     )
 {%- endmacro %}
 
 
 {% macro build_day(build_id) -%}
-    {{ tideline.parsed_time(tideline.extracted(build_id, '^\\s*(\\d{8})'), '%Y%m%d') }}::date
+    {{ parsed_time(extracted(build_id, '^\\s*(\\d{8})'), '%Y%m%d') }}::date
 {%- endmacro %}
 
 
@@ -28,7 +28,7 @@
 {%- endmacro %}
 
 
-{% macro is_from_the_future() -%}
+{% macro is_from_the_future(build_day, ping_day) -%}
     {#- A day's grace, because a build id is in local time. -#}
-    coalesce(build_day > ping_day + 1, false)
+    coalesce({{ build_day }} > {{ ping_day }} + 1, false)
 {%- endmacro %}

@@ -14,28 +14,28 @@
 
 
 {% macro read_pings(files) -%}
-    {%- set paths = tideline.ping_paths().values() | sum(start=[]) -%}
+    {%- set paths = ping_paths().values() | sum(start=[]) -%}
     {%- set typed = ['parquet', 'table'] -%}
     select
         source_file
-        {%- for field, spellings in tideline.ping_paths().items() %},
+        {%- for field, spellings in ping_paths().items() %},
         coalesce(
-            {%- for path in spellings %}{{ tideline.item('found', paths.index(path) + 1) }}{{ ', ' if not loop.last }}{% endfor -%}
+            {%- for path in spellings %}{{ item('found', paths.index(path) + 1) }}{{ ', ' if not loop.last }}{% endfor -%}
         ) as {{ field }}
         {%- endfor %}
     from (
         select
             source_file,
-            {{ tideline.spelled(
+            {{ spelled(
                 "json_extract_string(record, ['$." ~ paths | join("', '$.") ~ "'])",
                 spark="array(variant_get(record, '$." ~ paths | join("', 'string'), variant_get(record, '$.") ~ "', 'string'))"
             ) }} as found
-        from ({{ tideline.read_json_records(files | rejectattr('file_format', 'in', typed) | list) }})
+        from ({{ read_json_records(files | rejectattr('file_format', 'in', typed) | list) }})
     )
-    {%- for group in tideline.typed_groups(
+    {%- for group in typed_groups(
         files | selectattr('file_format', 'in', typed) | list, (paths | join('.')).split('.')
     ) %}
     union all
-    {{ tideline.read_typed_pings(group.files) }}
+    {{ read_typed_pings(group.files) }}
     {%- endfor %}
 {%- endmacro %}

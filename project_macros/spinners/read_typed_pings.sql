@@ -4,36 +4,36 @@
         from (
             describe select unnest(ping, recursive := true, keep_parent_names := true)
             from read_parquet(
-                {{ tideline.file_list(files[:1], 'read_path') }}, hive_partitioning = false, binary_as_string = true
+                {{ file_list(files[:1], 'read_path') }}, hive_partitioning = false, binary_as_string = true
             ) as ping
         )
     {%- endset -%}
-    {%- set columns = tideline.local_rows(leaves) -%}
+    {%- set columns = local_rows(leaves) -%}
     select
         source_file
-        {%- for field, spellings in tideline.ping_paths().items() %},
+        {%- for field, spellings in ping_paths().items() %},
         coalesce(
-            {%- for path in spellings %}{{ tideline.ping_text(path, columns) }}{{ ', ' if not loop.last }}{% endfor -%}
+            {%- for path in spellings %}{{ ping_text('ping', path, columns) }}{{ ', ' if not loop.last }}{% endfor -%}
         ) as {{ field }}
         {%- endfor %}
-    from ({{ tideline.read_typed(files) }}) as ping
+    from ({{ read_typed(files) }}) as ping
 {%- endmacro %}
 
 
-{% macro ping_text(path, columns) %}
+{% macro ping_text(ping, path, columns) %}
     {%- set wanted = path | lower -%}
     {%- for column in columns -%}
         {%- if column.path == wanted and not column.type.startswith('MAP') -%}
-            {{ return('ping.' ~ wanted ~ '::string') }}
+            {{ return(ping ~ '.' ~ wanted ~ '::string') }}
         {%- elif (column.path ~ '.').startswith(wanted ~ '.') -%}
-            {{ return('nullif(' ~ tideline.json_of('ping.' ~ wanted) ~ ", 'null')") }}
+            {{ return('nullif(' ~ json_of(ping ~ '.' ~ wanted) ~ ", 'null')") }}
         {%- elif wanted.startswith(column.path ~ '.') -%}
             {#- The path goes on inside a map or JSON text. -#}
-            {%- set outer = 'ping.' ~ column.path -%}
-            {{ return(tideline.json_field(
-                tideline.spelled(
+            {%- set outer = ping ~ '.' ~ column.path -%}
+            {{ return(json_field(
+                spelled(
                     'try_cast(' ~ outer ~ ' as json)',
-                    spark=tideline.json_of(outer) if column.type.startswith('MAP') else outer ~ '::string'
+                    spark=json_of(outer) if column.type.startswith('MAP') else outer ~ '::string'
                 ),
                 path[column.path | length + 1:]
             )) }}

@@ -4,6 +4,7 @@ import codecs
 import glob
 import io
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,6 +16,13 @@ from isal import igzip, isal_zlib
 from tideline.errors import TidelineError
 
 CHUNK_BYTES = 1 << 20
+# What lies beside dumps and is no data: checksums, unfinished downloads, notes and scripts.
+COMPANION = re.compile(
+    r"(\.(md5|sha\d*|crc|sig|asc)(sums?)?(\.txt)?|\.(part|partial|crdownload|download|tmp|lock|done)"
+    r"|\.(md|rst|html?|pdf|log|ini|ya?ml|sh|py|sql)"
+    r"|^(readme|licen[cs]e|notes?|thumbs|checksums?|(md5|sha\d+)sums?)(\.(txt|db))?)$",
+    re.IGNORECASE,
+)
 
 
 class Listing(TypedDict):
@@ -25,6 +33,8 @@ class Listing(TypedDict):
     byte_count: int
     modified_at: datetime
     signature: str
+    may_be_data: bool
+    fault: str | None
 
 
 class Inspection(TypedDict):
@@ -35,31 +45,13 @@ class Inspection(TypedDict):
 
 def list_files(folder: Path) -> list[Listing]:
     """Every file below the folder, except hidden ones (`.DS_Store`, `_SUCCESS`, `__MACOSX/`)."""
-    listings = []
     if not folder.exists():
-        return []
+        return list(filter(None, [_listing(folder, folder)]))
+    listings = []
     for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):
         folders[:] = filter(_is_visible, folders)
-        for name in filter(_is_visible, names):
-            path = Path(parent, name)
-            try:
-                stat = path.stat()
-            except FileNotFoundError:  # a download was renamed into place just now
-                continue
-            listings.append(
-                Listing(
-                    folder=folder.name,
-                    file_name=path.relative_to(folder).as_posix(),
-                    path=str(path),
-                    # DuckDB takes every path as a pattern, and would read b1.csv for b[1].csv.
-                    read_path=glob.escape(str(path)),
-                    byte_count=stat.st_size,
-                    modified_at=datetime.fromtimestamp(stat.st_mtime, UTC).replace(tzinfo=None),
-                    # The change time moves even when a copy keeps the size and modification time.
-                    signature=f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}",
-                )
-            )
-    return listings
+        listings += [_listing(folder, Path(parent, name)) for name in filter(_is_visible, names)]
+    return list(filter(None, listings))
 
 
 def inspect_files(paths: list[str], longest_line: int) -> list[Inspection]:
@@ -74,6 +66,31 @@ def inspect_files(paths: list[str], longest_line: int) -> list[Inspection]:
 def open_text(path: str) -> TextIO:
     # The engine reports bytes that are not UTF-8.
     return io.TextIOWrapper(_open(path), encoding="utf-8-sig", errors="replace", newline="")
+
+
+def _listing(folder: Path, path: Path) -> Listing | None:
+    fault = None
+    try:
+        stat = path.stat()
+    except OSError as error:
+        if not path.is_symlink():
+            if isinstance(error, FileNotFoundError):  # a download was renamed into place just now
+                return None
+            raise
+        stat, fault = path.lstat(), f"is a link to {path.readlink()}, which leads nowhere"
+    return Listing(
+        folder=folder.name,
+        file_name="/".join(path.relative_to(folder).parts),
+        path=str(path),
+        # DuckDB takes every path as a pattern, and would read b1.csv for b[1].csv.
+        read_path=glob.escape(str(path)),
+        byte_count=0 if fault else stat.st_size,
+        modified_at=datetime.fromtimestamp(stat.st_mtime, UTC).replace(tzinfo=None),
+        # The change time moves even when a copy keeps the size and modification time.
+        signature=f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}",
+        may_be_data=stat.st_size > 0 and not COMPANION.search(path.name),
+        fault=fault,
+    )
 
 
 def _inspect(path: str, longest_line: int) -> Inspection:

@@ -1,50 +1,48 @@
 {{ config(severity='warn') }}
 
-{% call announce(ref('stg_pageviews__file_hours')) %}
-    with
+with
 
-    file_hours as (
-        select * from {{ ref('stg_pageviews__file_hours') }}
-    ),
+file_hours as (
+    select * from {{ ref('stg_pageviews__file_hours') }}
+),
 
-    mixed_days as (
-        select day from file_hours
-        where is_counted
-        group by day
-        having
-            count(hour) between 1 and count(*) - 1
-            and max(arrival) = (select max(newest.arrival) from file_hours as newest)
-    )
+mixed_days as (
+    select day from file_hours
+    where is_counted
+    group by day
+    having
+        count(hour) between 1 and count(*) - 1
+        and max(arrival) = (select max(newest.arrival) from file_hours as newest)
+)
 
-    select
-        'Pageviews may be counted twice on ' || max(day) || ', which has rows both with and'
-        || ' without an hour. If they repeat each other, withdraw one kind.' as message
-    from mixed_days
-    having count(*) > 0
+select
+    'Pageviews may be counted twice on ' || max(day) || ', which has rows both with and'
+    || ' without an hour. If they repeat each other, withdraw one kind.' as message
+from mixed_days
+having count(*) > 0
 
-    union all
+union all
 
-    select
-        case overlap
-            when 'replaced'
-                then
-                    'New pageview files restate ' || count(distinct source_file)
-                    || ' deleted ones, such as ' || min(source_file)
-                    || ', and are counted in their place.'
-            else
-                'Pageviews may be counted twice: new files add to the cities and hours of '
-                || min(source_file) || '. If they repeat it, withdraw it with dbt run-operation.'
-        end as message
-    from file_hours
-    where overlap is not null
-    group by overlap
+select
+    case overlap
+        when 'replaced'
+            then
+                'New pageview files restate ' || count(distinct source_file)
+                || ' deleted ones, such as ' || min(source_file)
+                || ', and are counted in their place.'
+        else
+            'Pageviews may be counted twice: new files add to the cities and hours of '
+            || min(source_file) || '. If they repeat it, withdraw it with dbt run-operation.'
+    end as message
+from file_hours
+where overlap is not null
+group by overlap
 
-    union all
+union all
 
-    select
-        'Negative view counts were read as zero in ' || count(distinct source_file)
-        || ' of the new pageview files, such as ' || min(source_file) || '.' as message
-    from file_hours
-    where has_negative_count and arrival = (select max(newest.arrival) from file_hours as newest)
-    having count(*) > 0
-{% endcall %}
+select
+    'Negative view counts were read as zero in ' || count(distinct source_file)
+    || ' of the new pageview files, such as ' || min(source_file) || '.' as message
+from file_hours
+where has_negative_count and arrival = (select max(newest.arrival) from file_hours as newest)
+having count(*) > 0

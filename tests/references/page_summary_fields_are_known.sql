@@ -1,8 +1,7 @@
-{% set findings %}
-    select
-        concat('page_summaries/', example_file, ' has the unknown field ', field, ', which was not loaded.')
-            as message
-    from {{ ref('page_summary_unknown_fields') }}
-    where not ({{ is_one_of('field', var('reference_ignored_fields')) }})
-{% endset %}
-{{ warn_with_messages(findings) }}
+{{ config(severity='warn') }}
+
+select
+    'page_summaries/' || example_file || ' has the unknown field ' || field
+    || ', which was not loaded.' as message
+from {{ ref('page_summary_unknown_fields') }}
+where not ({{ is_one_of('field', var('reference_ignored_fields')) }})

@@ -7,28 +7,6 @@ macros:
     arguments:
       - {name: text, type: string, description: A SQL expression.}
 
-  - name: double_bits
-    description: A double's IEEE 754 bits as a signed integer.
-    docs: {show: false}
-    arguments:
-      - {name: number, type: string, description: A SQL expression.}
-
-  - name: row_fingerprint
-    description: A hash of a whole row, for breaking ties. It is never stored.
-    docs: {show: false}
-    arguments:
-      - {name: alias, type: string, description: The row's relation.}
-
-  - name: line_hash
-    description: A hash that finds a line again within one engine.
-    docs: {show: false}
-    arguments:
-      - {name: line, type: string, description: A SQL expression.}
-
-  - name: materialized
-    description: Tells DuckDB to compute a CTE once. Spark takes no such hint.
-    docs: {show: false}
-
   - name: not_materialized
     description: Tells DuckDB not to hold a CTE that is read twice. Spark never does.
     docs: {show: false}
@@ -44,19 +22,6 @@ macros:
     docs: {show: false}
     arguments:
       - {name: text, type: string, description: A SQL expression.}
-
-  - name: is_json
-    description: Whether a text is one JSON value.
-    docs: {show: false}
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
-
-  - name: json_field
-    description: The text at a path in JSON text.
-    docs: {show: false}
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
-      - {name: path, type: string, description: Keys with dots between them.}
 
   - name: typed_json
     description: JSON text as lists and structs of a declared type.
@@ -84,13 +49,6 @@ macros:
     arguments:
       - {name: fields, type: "dict[string, string]", description: Names and SQL expressions.}
 
-  - name: item
-    description: A list's member, counted from 1, or null.
-    docs: {show: false}
-    arguments:
-      - {name: list, type: string, description: A SQL expression.}
-      - {name: position, type: any, description: A number or an expression.}
-
   - name: for_each
     description: A list of `value`, with `name` standing for each member in turn.
     docs: {show: false}
@@ -107,46 +65,6 @@ macros:
       - {name: name, type: string, description: A name for each member.}
       - {name: condition, type: string, description: A SQL expression.}
 
-  - name: let
-    description: In a call block, names a value so that it is computed once.
-    docs: {show: false}
-    arguments:
-      - {name: name, type: string, description: The name.}
-      - {name: value, type: string, description: A SQL expression.}
-
-  - name: split_text
-    description: Splits a text at one character.
-    docs: {show: false}
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
-      - {name: separator, type: string, description: Plain text with no quote.}
-
-  - name: join_list
-    description: Joins a list's members into a text.
-    docs: {show: false}
-    arguments:
-      - {name: list, type: string, description: A SQL expression.}
-      - {name: separator, type: string, description: Plain text with no quote.}
-
-  - name: total_of
-    description: "The sum of a list: 0 if it is empty, null if it is null."
-    docs: {show: false}
-    arguments:
-      - {name: list, type: string, description: A SQL expression.}
-
-  - name: collected
-    description: >
-      An aggregate: the values that are not null as a sorted list, or null if there are none.
-    docs: {show: false}
-    arguments:
-      - {name: value, type: string, description: A SQL expression.}
-
-  - name: unnested
-    description: In a select list, gives a row for each member of a list.
-    docs: {show: false}
-    arguments:
-      - {name: list, type: string, description: A SQL expression.}
-
   - name: each_item
     description: In a select list, a row for each item of a list.
     docs: {show: false}
@@ -154,20 +72,6 @@ macros:
       - {name: list, type: string, description: A SQL expression.}
       - {name: position, type: string, description: "The name for its place, from 1."}
       - {name: value, type: string, description: The name for the item.}
-
-  - name: local_rows
-    description: As `query_rows`, for a query that only DuckDB and tideline's plugins can answer.
-    docs: {show: false}
-    arguments:
-      - {name: sql, type: string, description: A query.}
-
-  - name: default__local_rows
-    description: "`local_rows` on DuckDB."
-    docs: {show: false}
-
-  - name: spark__local_rows
-    description: "`local_rows` on Spark."
-    docs: {show: false}
 
   - name: local_query
     description: A query on the warehouse that gives the rows of a query in DuckDB's SQL.
@@ -178,27 +82,11 @@ macros:
         type: optional[string]
         description: A name, for rows that must outlast the run.
 
-  - name: default__local_query
-    description: "`local_query` on DuckDB."
-    docs: {show: false}
-
-  - name: spark__local_query
-    description: "`local_query` on Spark."
-    docs: {show: false}
-
   - name: local_relation
     description: A relation in DuckDB's SQL that has the rows of one in the warehouse.
     docs: {show: false}
     arguments:
       - {name: relation, type: relation, description: A table or view.}
-
-  - name: default__local_relation
-    description: "`local_relation` on DuckDB."
-    docs: {show: false}
-
-  - name: spark__local_relation
-    description: "`local_relation` on Spark."
-    docs: {show: false}
 
   - name: local_literal
     description: Quotes a value as text in DuckDB's SQL, whatever the warehouse is.
@@ -215,23 +103,13 @@ macros:
       - {name: duckdb, type: any, description: What DuckDB gets.}
       - {name: spark, type: any, description: What Spark gets.}
 
-  - name: default__spelled
-    description: "`spelled` on DuckDB."
-    docs: {show: false}
-
-  - name: spark__spelled
-    description: "`spelled` on Spark."
+  - name: on_spark
+    description: Whether the warehouse is Spark.
     docs: {show: false}
 
   - name: being_built
     description: "Where a hook finds the rows that its model has just made: on Spark, in a draft."
     docs: {show: false}
-
-  - name: draft_of
-    description: The table in which Spark holds a table's next rows.
-    docs: {show: false}
-    arguments:
-      - {name: relation, type: relation, description: A table or view.}
 
   - name: replace_table
     description: Replaces a table with a query, which may read it.
@@ -239,14 +117,6 @@ macros:
     arguments:
       - {name: relation, type: relation, description: A table or view.}
       - {name: sql, type: string, description: A query.}
-
-  - name: default__replace_table
-    description: "`replace_table` on DuckDB."
-    docs: {show: false}
-
-  - name: spark__replace_table
-    description: "`replace_table` on Spark."
-    docs: {show: false}
 
   - name: text_literal
     description: Quotes any value as SQL text.
@@ -260,15 +130,6 @@ macros:
     arguments:
       - {name: values, type: "list[any]", description: The values.}
 
-  - name: matches
-    description: Whether a pattern occurs in a text.
-    docs: {show: false}
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
-      - name: pattern
-        type: string
-        description: A regular expression that RE2 and Java read alike.
-
   - name: matches_whole
     description: Whether a pattern covers a whole text. A repeated group must not need backtracking.
     docs: {show: false}
@@ -280,15 +141,6 @@ macros:
 
   - name: extracted
     description: The pattern's first group, or empty text.
-    docs: {show: false}
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
-      - name: pattern
-        type: string
-        description: A regular expression that RE2 and Java read alike.
-
-  - name: without
-    description: A text without any of a pattern's matches.
     docs: {show: false}
     arguments:
       - {name: text, type: string, description: A SQL expression.}
@@ -316,32 +168,3 @@ macros:
     arguments:
       - {name: text, type: string, description: A SQL expression.}
       - {name: format, type: string, description: As for strptime.}
-
-  - name: date_or_null
-    description: A date, or null if there is no such day.
-    docs: {show: false}
-    arguments:
-      - {name: year, type: string, description: A SQL expression.}
-      - {name: month, type: string, description: A SQL expression.}
-      - {name: day, type: string, description: A SQL expression.}
-
-  - name: day_number
-    description: A date as a count of days.
-    docs: {show: false}
-    arguments:
-      - {name: day, type: string, description: A SQL expression.}
-
-  - name: seconds_between
-    description: The seconds from one timestamp to another.
-    docs: {show: false}
-    arguments:
-      - {name: start, type: string, description: A SQL expression.}
-      - {name: end, type: string, description: A SQL expression.}
-
-  - name: write_parquet
-    description: Writes one file. The plugin calls it for each that is missing.
-    docs: {show: false}
-    arguments:
-      - {name: relation, type: string, description: The mart.}
-      - {name: row_filter, type: string, description: The condition that selects the file's rows.}
-      - {name: path, type: string, description: Where to write.}

@@ -1,8 +1,3 @@
-{% macro materialized() %}
-    {{ return(tideline.spelled('materialized', spark='')) }}
-{% endmacro %}
-
-
 {% macro not_materialized() %}
     {{ return(tideline.spelled('not materialized', spark='')) }}
 {% endmacro %}

@@ -11,16 +11,6 @@
 {%- endmacro %}
 
 
-{% macro is_json(text) -%}
-    {{ tideline.spelled('json_valid(' ~ text ~ ')', spark=tideline.json_value(text) ~ ' is not null') }}
-{%- endmacro %}
-
-
-{% macro json_field(text, path) -%}
-    {{ tideline.spelled('json_extract_string', spark='get_json_object') }}({{ text }}, '$.{{ path }}')
-{%- endmacro %}
-
-
 {% macro typed_json(text, type) -%}
     {{ tideline.spelled(
         "from_json(" ~ text ~ ", '" ~ tojson(tideline.sql_type(type)) ~ "')",

@@ -12,11 +12,6 @@
 {%- endmacro %}
 
 
-{% macro item(list, position) -%}
-    {{ tideline.spelled('list_extract', spark='try_element_at') }}({{ list }}, {{ position }})
-{%- endmacro %}
-
-
 {% macro for_each(list, name, value) -%}
     {%- set form = tideline.spelled('list_transform({}, lambda {}: {})', spark='transform({}, {} -> {})') -%}
     {{ form.format(list, name, value) }}
@@ -26,42 +21,6 @@
 {% macro only_if(list, name, condition) -%}
     {%- set form = tideline.spelled('list_filter({}, lambda {}: {})', spark='filter({}, {} -> {})') -%}
     {{ form.format(list, name, condition) }}
-{%- endmacro %}
-
-
-{% macro let(name, value) -%}
-    {{ tideline.item(tideline.for_each(tideline.list_of([value]), name, caller()), 1) }}
-{%- endmacro %}
-
-
-{% macro split_text(text, separator) -%}
-    split({{ text }}, '{{ tideline.spelled(separator, spark='[' ~ separator ~ ']') }}')
-{%- endmacro %}
-
-
-{% macro join_list(list, separator) -%}
-    {{ tideline.spelled('array_to_string', spark='array_join') }}({{ list }}, '{{ separator }}')
-{%- endmacro %}
-
-
-{% macro total_of(list) -%}
-    {{ tideline.spelled(
-        'case when {0} is not null then coalesce(list_sum({0}), 0) end',
-        spark='aggregate({0}, 0L, (total, one) -> total + coalesce(one, 0))'
-    ).format(list) }}
-{%- endmacro %}
-
-
-{% macro collected(value) -%}
-    {{ tideline.spelled(
-        'list_sort(list({0}) filter (where {0} is not null))',
-        spark='nullif(sort_array(collect_list({0})), array())'
-    ).format(value) }}
-{%- endmacro %}
-
-
-{% macro unnested(list) -%}
-    {{ tideline.spelled('unnest', spark='explode') }}({{ list }})
 {%- endmacro %}
 
 

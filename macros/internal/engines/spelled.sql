@@ -1,7 +1,9 @@
 {% macro spelled(duckdb, spark) %}
-    {{ return(adapter.dispatch('spelled', 'tideline')(duckdb, spark)) }}
+    {{ return(spark if tideline.on_spark() else duckdb) }}
 {% endmacro %}
 
-{% macro default__spelled(duckdb, spark) %}{{ return(duckdb) }}{% endmacro %}
 
-{% macro spark__spelled(duckdb, spark) %}{{ return(spark) }}{% endmacro %}
+{# Not adapter.dispatch, which cannot find an adapter's macro on behalf of a package. #}
+{% macro on_spark() %}
+    {{ return(target.type == 'tideline_spark') }}
+{% endmacro %}

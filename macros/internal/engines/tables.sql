@@ -1,22 +1,13 @@
 {% macro being_built() %}
-    {{ return(tideline.spelled(this, spark=tideline.draft_of(this))) }}
-{% endmacro %}
-
-
-{% macro draft_of(relation) %}
-    {{ return(relation.incorporate(type='table', path={'identifier': relation.identifier ~ '__draft'})) }}
+    {{ return(draft_of(this) if tideline.on_spark() else this) }}
 {% endmacro %}
 
 
 {% macro replace_table(relation, sql) %}
-    {%- do adapter.dispatch('replace_table', 'tideline')(relation, sql) -%}
-{% endmacro %}
-
-{% macro default__replace_table(relation, sql) %}
-    {%- call statement('replace') %}create or replace table {{ relation }} as {{ sql }}{% endcall -%}
-{% endmacro %}
-
-{% macro spark__replace_table(relation, sql) %}
-    {%- do tideline.write_draft(relation, sql) -%}
-    {%- do tideline.adopt_draft(relation) -%}
+    {%- if tideline.on_spark() -%}
+        {%- do write_draft(relation, sql) -%}
+        {%- do adopt_draft(relation) -%}
+    {%- else -%}
+        {%- call statement('replace') %}create or replace table {{ relation }} as {{ sql }}{% endcall -%}
+    {%- endif -%}
 {% endmacro %}

@@ -9,11 +9,6 @@
 {% endmacro %}
 
 
-{% macro matches(text, pattern) -%}
-    {{ tideline.spelled('regexp_matches', spark='regexp_like') }}({{ text }}, {{ tideline.text_literal(pattern) }})
-{%- endmacro %}
-
-
 {% macro matches_whole(text, pattern) -%}
     {#- Java overflows its stack on a long text, unless repeated groups give nothing back. -#}
     {%- set function, pattern = tideline.spelled(
@@ -26,11 +21,6 @@
 
 {% macro extracted(text, pattern) -%}
     regexp_extract({{ text }}, {{ tideline.text_literal(pattern) }}, 1)
-{%- endmacro %}
-
-
-{% macro without(text, pattern) -%}
-    regexp_replace({{ text }}, {{ tideline.text_literal(pattern) }}, ''{{ tideline.spelled(", 'g'", spark='') }})
 {%- endmacro %}
 
 

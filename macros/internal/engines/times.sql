@@ -10,20 +10,3 @@
         spark="try_to_timestamp(" ~ text ~ ", '" ~ java.format ~ "')"
     ) }}
 {%- endmacro %}
-
-
-{% macro date_or_null(year, month, day) -%}
-    {{ tideline.spelled('try(make_date({}, {}, {}))', spark='make_date({}, {}, {})').format(year, month, day) }}
-{%- endmacro %}
-
-
-{% macro day_number(day) -%}
-    {{ tideline.spelled("({} - date '1970-01-01')", spark='unix_date({})').format(day) }}
-{%- endmacro %}
-
-
-{% macro seconds_between(start, end) -%}
-    {{ tideline.spelled(
-        'extract(epoch from {1} - {0})', spark='timestampdiff(microsecond, {0}, {1}) / 1e6'
-    ).format(start, end) }}
-{%- endmacro %}

@@ -1,23 +1,9 @@
 {% macro track_files(listing, extensions, longest_line=0) %}
-{%- do config(
-    materialized='incremental',
-    incremental_strategy='delete+insert',
-    unique_key='source_file',
-    full_refresh=false,
-    pre_hook="{{ tideline.require_data_folder() }}",
-    post_hook="{{ tideline.check_files() }}"
-) -%}
-{{ tideline.local_query(tideline.tracked_files(
-    tideline.source_listing(listing.identifier if listing is not string, listing), extensions, longest_line
-)) }}
-{% endmacro %}
-
-
-{% macro tracked_files(listing, extensions, longest_line) %}
+{%- set files %}
 with
 
 listed as materialized (
-    select * from {{ listing }}
+    select * from {{ tideline.source_listing(listing) }}
 ),
 
 known as (
@@ -58,19 +44,21 @@ wanted as materialized (
         regexp_matches(named.source_file, '(?i)\.({{ extensions | join("|") }})\.(zip|bz2|xz|zst)$') as is_packed
     from named
     left join known on named.file_name = known.file_name
-    where named.file_format in ('{{ extensions | join("', '") }}') or named.file_name like '%/' or is_packed
+    where named.file_format in ('{{ extensions | join("', '") }}') or named.file_name like '%/' or is_packed or named.fault is not null
 ),
 
 inspections as materialized (
     select unnest(inspect_files(list(path), {{ longest_line }}), recursive := true)
     from wanted
-    where checksum is null and not is_packed
+    where checksum is null and not is_packed and fault is null
 ),
 
 inspected as (
     select
         wanted.* replace (coalesce(wanted.checksum, inspections.checksum) as checksum),
-        if(is_packed, 'is packed in a way that tideline does not read (only gzip is)', inspections.problem) as own_problem
+        coalesce(
+            fault, if(is_packed, 'is packed in a way that tideline does not read (only gzip is)', inspections.problem)
+        ) as own_problem
     from wanted
     left join inspections on wanted.path = inspections.path
 ),
@@ -107,6 +95,10 @@ files as (
             as is_withdrawn
     from present
     full join known on present.source_file = known.source_file
+),
+
+problems as (
+    select folder || '/' || file_name || ' ' || problem as problem from present where problem is not null order by all limit 5
 )
 
 select
@@ -116,26 +108,10 @@ select
         when is_present then checksum
     end as version
 from files
-{% endmacro %}
-
-
-{% macro require_data_folder() %}
-    {%- if not execute %}{{ return('') }}{% endif -%}
-    {%- for row in tideline.local_rows('select missing_data_folder() as folder') if row.folder -%}
-        {%- do exceptions.raise_compiler_error(
-            "TIDELINE_DATA names the folder " ~ row.folder ~ ", which does not exist."
-            ~ " Set it to the folder that holds your dumps."
-        ) -%}
-    {%- endfor -%}
-{% endmacro %}
-
-
-{% macro check_files() %}
-    {% set problems %}
-        select
-            folder || '/' || file_name || ' ' || problem || '. Nothing was loaded.'
-            || ' Replace the file or remove it, then run dbt build.' as problem
-        from {{ tideline.being_built() }}
-    {% endset %}
-    {{ tideline.stop_on_problems(problems) }}
+where
+    (select if(count(*) = 0, true, {{ tideline.refuse("string_agg(problem, '. ' order by problem)") }}) from problems)
+    {#- With an empty listing, every file would count as deleted. #}
+    {{ 'and false' if flags.EMPTY }}
+{% endset -%}
+{{ tideline.local_query(files) }}
 {% endmacro %}

@@ -41,13 +41,18 @@ macros:
         type: dict[string, any]
         description: Each column's name, with its dotted `path` and its `type`.
 
-  - name: default__json_shape
-    description: The shape of an unusual line, or `broken`, on DuckDB.
+  - name: json_shape
+    description: The shape of an unusual line, or `broken`.
     docs: {show: false}
+    arguments:
+      - {name: line, type: string, description: A SQL expression.}
+      - {name: type, type: any, description: The line's declared type.}
 
-  - name: default__value_faults
+  - name: value_faults
     description: Cases for the faults that a shape does not show, on DuckDB.
     docs: {show: false}
+    arguments:
+      - {name: fields, type: "dict[string, any]", description: As for `parse_json_lines`.}
 
   - name: read_lines
     description: A file, plain or gzipped, as one column `line`.
@@ -55,10 +60,6 @@ macros:
     arguments:
       - {name: file, type: "dict[string, any]", description: A row of a files model.}
       - {name: numbered, type: boolean, description: "Add `line_number`, which is null on Spark."}
-
-  - name: default__read_lines
-    description: "`read_lines` on DuckDB."
-    docs: {show: false}
 
   - name: longest_line
     description: The most bytes that a line of a dump may have.
@@ -74,7 +75,3 @@ macros:
       - name: fields
         type: dict[string, any]
         description: Each column's name, with its dotted `path` and its `type`.
-
-  - name: default__shape_faults
-    description: "`shape_faults` on DuckDB."
-    docs: {show: false}

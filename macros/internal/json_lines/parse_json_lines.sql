@@ -9,7 +9,7 @@ screened as (
         *,
         case
             when {{ tideline.matches_whole('line', tideline.json_pattern_of(line_type)) }} then null
-            else {{ adapter.dispatch('json_shape', 'tideline')('line', line_type) }}
+            else {{ tideline.json_shape('line', line_type) }}
         end as shape
     from {{ lines }}
 ),
@@ -43,18 +43,19 @@ select
         when shape is null then null
         when shape = 'broken' then 'is not valid JSON'
         when shape not like '{{ "{%" }}' then 'is not a JSON object'
-        {{ adapter.dispatch('value_faults', 'tideline')(fields) }}
+        {{ tideline.value_faults(fields) if not tideline.on_spark() }}
     end as line_fault
 from flattened
 {%- endmacro %}
 
 
-{% macro default__json_shape(line, type) -%}
+{% macro json_shape(line, type) -%}
+    {%- if tideline.on_spark() %}{{ return(spark_json_shape(line, type)) }}{% endif -%}
     case when json_valid({{ line }}) then json_structure({{ line }})::string else 'broken' end
 {%- endmacro %}
 
 
-{% macro default__value_faults(fields) -%}
+{% macro value_faults(fields) -%}
     when length(regexp_replace(shape, '[^\[{]+', '', 'g')) > 1000
         then 'nests more than 1,000 lists and objects'
     {%- for column, field in fields.items() if field.type in ('integer', 'number') %}

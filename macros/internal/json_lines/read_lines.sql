@@ -1,9 +1,5 @@
-{% macro read_lines(file, numbered=false) %}
-    {{ return(adapter.dispatch('read_lines', 'tideline')(file, numbered)) }}
-{% endmacro %}
-
-
-{% macro default__read_lines(file, numbered) -%}
+{% macro read_lines(file, numbered=false) -%}
+    {%- if tideline.on_spark() %}{{ return(spark_read_lines(file, numbered)) }}{% endif -%}
     {#- As one column of text, with a separator that no JSON line can hold. A JSON reader would
         round 1.6 into an integer, and could not say which line is broken. -#}
     read_csv(

@@ -1,9 +1,5 @@
-{% macro shape_faults(records, fields) %}
-    {{ return(adapter.dispatch('shape_faults', 'tideline')(records, fields)) }}
-{% endmacro %}
-
-
-{% macro default__shape_faults(records, fields) -%}
+{% macro shape_faults(records, fields) -%}
+    {%- if tideline.on_spark() %}{{ return(spark_shape_faults(records, fields)) }}{% endif -%}
 with
 
 declared (path, found_as, words) as (

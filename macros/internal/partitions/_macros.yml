@@ -1,88 +1,121 @@
 macros:
-  - name: built_partitions
+  - name: stale_marker_pattern
+    description: A regular expression for what `is_stale` compiles to.
+    docs: {show: false}
+
+  - name: stale_markers
+    description: The columns and days before of each `is_stale` in a query.
+    docs: {show: false}
+    arguments:
+      - {name: sql, type: string, description: The model's compiled query.}
+
+  - name: fill_stale_markers
+    description: A query with a real condition in place of each `is_stale`.
+    docs: {show: false}
+    arguments:
+      - {name: sql, type: string, description: The model's compiled query.}
+      - name: partitions
+        type: list[dict[string, any]]
+        description: Rows of `changed_partitions`.
+
+  - name: in_partitions
+    description: A condition that a row is in one of the partitions.
+    docs: {show: false}
+    arguments:
+      - name: columns
+        type: list[string]
+        description: The key's column, or the two that it joins.
+      - name: partitions
+        type: list[dict[string, any]]
+        description: Rows of `changed_partitions`.
+      - name: days_before
+        type: integer
+        description: How many days before each stale day count too.
+
+  - name: in_day_ranges
+    description: A condition that a date is among some days, as ranges.
+    docs: {show: false}
+    arguments:
+      - {name: column, type: string, description: A SQL expression.}
+      - {name: days, type: "list[string]", description: "The days, in order."}
+      - name: days_before
+        type: integer
+        description: How many days before each stale day count too.
+
+  - name: in_pairs
+    description: A condition that two columns match one of some keys of the form `a/b`.
+    docs: {show: false}
+    arguments:
+      - {name: outer, type: string, description: A SQL expression.}
+      - {name: inner, type: string, description: A SQL expression.}
+      - {name: keys, type: "list[string]", description: The keys.}
+
+  - name: wanted_versions
     description: >
-      The table `<model>__partitions`, which holds the `version` of each partition that a model has
-      built. Downstream versions derive from it.
+      A subquery with the version that each partition should have: the one that `meta.versions`
+      gives, mixed with `meta.settings` and with the versions of the days that the model looks back
+      on.
     docs: {show: false}
     arguments:
-      - name: model_relation
-        type: relation
-        description: A model that is incremental by partition.
+      - {name: sql, type: string, description: The model's compiled query.}
+      - {name: settings, type: any, description: In place of `meta.settings`.}
 
-  - name: duckdb__create_table_as
+  - name: changed_partitions
     description: >
-      dbt copies an incremental model's new rows into a temporary table before it appends them,
-      which for a day of the feed is over 10 GB. With `meta: {stream_new_rows: true}` a model gets a
-      temporary view instead. Everything else goes to dbt-duckdb's macro.
+      A query for the `key` of each partition to build (`is_stale`), to delete (`is_built`), or
+      both. One whose wanted version is null stays as it is.
     docs: {show: false}
     arguments:
-      - {name: temporary, type: boolean, description: Whether dbt asks for a temporary table.}
-      - {name: relation, type: relation, description: What to create.}
-      - {name: compiled_code, type: string, description: The model's query.}
+      - {name: wanted, type: string, description: The result of `wanted_versions`.}
+      - name: built
+        type: optional[relation]
+        description: The ledger, or none if nothing is built.
 
-  - name: stale_partitions
+  - name: record_versions
+    description: Writes the ledger.
+    docs: {show: false}
+    arguments:
+      - {name: wanted, type: string, description: The result of `wanted_versions`.}
+      - name: built
+        type: optional[relation]
+        description: The ledger, or none if nothing is built.
+      - {name: into, type: relation, description: The ledger.}
+
+  - name: has_partitions
     description: >
-      Makes the calling model incremental by partition, and gives the rows of `versions` that it has
-      yet to build; the model selects those partitions alone. In the same transaction, hooks drop
-      the partitions whose version changed or that `versions` no longer lists, and record what was
-      built. A partition whose version is null is left as it is. So a model catches up correctly
-      after any failed, skipped or partial run, and a partition may have no rows.
+      Whether the model adds to a table that exists: `is_incremental` for `incremental_partitions`.
     docs: {show: false}
-    arguments:
-      - {name: column, type: string, description: "The partition column, in both models."}
-      - name: versions
-        type: string
-        description: >
-          The name of a model with one row per partition and a text column `version`, which changes
-          whenever the partition's input does.
 
-  - name: build_by_partition
-    description: Makes the calling model incremental by partition.
+  - name: replace_partitions
+    description: Deletes the outdated partitions, inserts the new rows, and runs the checks.
     docs: {show: false}
     arguments:
-      - {name: column, type: string, description: The partition's column.}
-      - name: wanted
-        type: string
-        description: A Jinja expression for the relation of wanted versions.
-
-  - name: stale_partitions_query
-    description: As `stale_partitions`, but gives the query, or none before there is a warehouse.
-    docs: {show: false}
-    arguments:
-      - {name: column, type: string, description: "The partition column, in both models."}
-      - name: versions
-        type: string
-        description: >
-          The name of a model with one row per partition and a text column `version`, which changes
-          whenever the partition's input does.
-
-  - name: unbuilt_partitions
-    description: A query for the wanted rows whose version the calling model has yet to build.
-    docs: {show: false}
-    arguments:
-      - {name: column, type: string, description: The partition's column.}
-      - name: wanted
-        type: any
-        description: A relation or subquery with that column and `version`.
-
-  - name: drop_stale_partitions
-    description: Pre-hook of `stale_partitions`.
-    docs: {show: false}
-    arguments:
+      - {name: new_rows, type: string, description: A query.}
       - {name: column, type: string, description: The partition column.}
-      - {name: wanted, type: relation, description: The versions model.}
+      - name: outdated
+        type: list[dict[string, any]]
+        description: Rows of `changed_partitions`.
+      - {name: is_new, type: boolean, description: Whether to make the table anew.}
 
-  - name: default__drop_stale_partitions
-    description: "`drop_stale_partitions` on DuckDB."
-    docs: {show: false}
-
-  - name: record_partitions
-    description: Post-hook of `stale_partitions`.
+  - name: match_columns
+    description: >
+      Compares the table's columns with the query's. Gives `same`; `added`, once a table that must
+      keep its rows has the new columns; or `replaced`, when the table is to be made anew. Unless
+      the model sets `on_schema_change='append_new_columns'`, a difference outdates every partition
+      that can be built again.
     docs: {show: false}
     arguments:
-      - {name: column, type: string, description: The partition column.}
-      - {name: wanted, type: relation, description: The versions model.}
+      - {name: sql, type: string, description: The model's compiled query.}
+      - {name: wanted, type: string, description: The result of `wanted_versions`.}
 
-  - name: default__record_partitions
-    description: "`record_partitions` on DuckDB."
+  - name: column_types
+    description: The names and types of a query's columns.
     docs: {show: false}
+    arguments:
+      - {name: sql, type: string, description: A query.}
+
+  - name: run_each_hook
+    description: Runs hooks to their end.
+    docs: {show: false}
+    arguments:
+      - {name: hooks, type: "list[any]", description: The hooks.}

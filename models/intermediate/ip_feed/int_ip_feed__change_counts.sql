@@ -1,4 +1,4 @@
-{{ config(materialized='incremental', full_refresh=false) }}
+{{ config(full_refresh=false) }}
 
 {% set days = stale_partitions('snapshot_date', versions='int_ip_feed__compared_days') %}
 

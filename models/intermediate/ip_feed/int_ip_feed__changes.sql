@@ -1,5 +1,4 @@
 -- depends_on: {{ ref('stg_ip_feed__records') }}
-{{ config(materialized='incremental', meta={'stream_new_rows': true}) }}
 
 {% set days = stale_partitions('snapshot_date', versions='int_ip_feed__snapshots') %}
 

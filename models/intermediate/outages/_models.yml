@@ -6,6 +6,18 @@ models:
       - {name: missing_hour_count, description: Past hours with no row for any country.}
       - {name: version, description: Changes with the files that are counted for the day.}
 
+  - name: int_pageviews__counted_hours
+    description: >
+      The rows of `stg_pageviews__city_hours`, without copies and replaced files. A model that
+      reads it twice needs `not_materialized()`, or DuckDB holds every row in memory.
+    columns:
+      - *day
+      - {name: hour, description: 0 to 23; null in daily data.}
+      - {name: country_code, description: The country.}
+      - {name: city, description: The city.}
+      - {name: view_count, description: Views by users.}
+      - {name: row_count, description: The number of input rows.}
+
   - name: int_pageviews__country_views
     description: >
       One row per country and day, with a null hour, and one more for each hour with rows.

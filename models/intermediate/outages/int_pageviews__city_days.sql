@@ -1,26 +1,36 @@
-{% set days = stale_partitions('day', 'int_pageviews__day_versions') %}
-{# Two aggregates of a large first load do not fit in memory at once, so this one waits. #}
-{% do ref('int_pageviews__country_views') %}
+{{ config(
+    materialized='incremental_partitions',
+    meta={'partition_by': 'day', 'versions': 'int_pageviews__country_views'}
+) }}
 
 with
 
-city_hours as (
-    {{ counted_city_hours(days) }}
+city_hours as {{ not_materialized() }} (
+    select * from {{ ref('int_pageviews__counted_hours') }}
+    where {{ is_stale('day') }}
 ),
 
-hourly as (
-    {{ counted_city_hours(days, only_hourly=true) }}
+country_days as (
+    select * from {{ ref('int_pageviews__country_views') }}
+    where hour is null and {{ is_stale('day') }}
 ),
 
-city_days as (
+city_totals as (
     select
         day,
         country_code,
         city,
-        sum(view_count)::bigint as view_count,
-        sum(sum(view_count)) over (partition by day, country_code) as country_views
+        sum(view_count)::bigint as view_count
     from city_hours
     group by day, country_code, city
+),
+
+city_days as (
+    select
+        city_totals.*,
+        country_days.view_count as country_views
+    from city_totals
+    inner join country_days using (day, country_code)
 ),
 
 -- Only a city of some size has views enough to tell its hours apart. The rest are pooled.
@@ -37,8 +47,9 @@ pooled_hours as {{ materialized() }} (
         large_cities.city,
         large_cities.view_count / large_cities.country_views as view_share,
         sum(hourly.view_count)::bigint as view_count
-    from hourly
+    from city_hours as hourly
     left join large_cities using (day, country_code, city)
+    where hourly.hour is not null
     group by all
 ),
 

@@ -94,3 +94,39 @@ models:
       - {name: entry_name, description: The template or the error type.}
       - {name: page_count, description: Pages on which it occurs.}
       - {name: total, description: "References that it made, or errors of that type."}
+
+unit_tests:
+  - name: a_repeated_page_keeps_its_newest_revision
+    description: The same id in another wiki, or a neighbouring id, is no repeat.
+    model: int_references__repeated_pages
+    given:
+      - {input: ref('int_references__versions'), rows: []}
+      - input: ref('stg_page_summaries__pages')
+        format: csv
+        rows: |
+          snapshot,wiki_db,page_id,revision_id
+          2024-05-01,enwiki,1,9
+          2024-05-01,enwiki,1,10
+          2024-05-01,enwiki,1,
+          2024-05-01,enwiki,2,3
+          2024-05-01,dewiki,1,11
+    expect:
+      rows:
+        - {wiki_snapshot: 2024-05-01/enwiki, page_id: 1, revision_id: 10}
+
+  - name: a_missing_count_is_unknown_and_not_zero
+    model: int_references__wiki_sums
+    given:
+      - {input: ref('int_references__repeated_pages'), rows: []}
+      - input: ref('page_summary')
+        rows:
+          - {ref_count: 6, ref_by_transclusion_count: 3}
+          - {ref_count: 0, ref_by_transclusion_count: null}
+          - {ref_count: null, ref_by_transclusion_count: 5}
+    expect:
+      rows:
+        - page_count: 3
+          pages_counting_refs: 2
+          pages_with_refs: 1
+          template_ref_count: 8
+          compared_template_ref_count: 3

@@ -1,4 +1,7 @@
-{% set new_files = follow_partitions('source_file', upstream='stg_page_summaries__pages') %}
+{{ config(
+    materialized='incremental_partitions',
+    meta={'partition_by': 'source_file', 'versions': 'stg_page_summaries__pages'}
+) }}
 
 select distinct
     source_file,
@@ -6,4 +9,4 @@ select distinct
     wiki_db,
     unknown_fields
 from {{ ref('stg_page_summaries__pages') }}
-where {{ is_one_of('source_file', new_files) }}
+where {{ is_stale('source_file') }}

@@ -1,10 +1,14 @@
-{% set stale = stale_partitions('wiki_snapshot', versions='int_references__versions') %}
+-- depends_on: {{ ref('int_references__versions') }}
+{{ config(
+    materialized='incremental_partitions',
+    meta={'partition_by': 'wiki_snapshot', 'versions': 'int_references__versions'}
+) }}
 
 with
 
 pages as {{ not_materialized() }} (
     select * from {{ ref('stg_page_summaries__pages') }}
-    where {{ in_wiki_snapshots(stale | map(attribute='wiki_snapshot')) }}
+    where {{ is_stale(['snapshot', 'wiki_db']) }}
 ),
 
 -- Page ids are dense, so a bitmap for each run of 32 needs far fewer groups than a count for each.
@@ -62,6 +66,6 @@ ranked as (
 
 select
     *,  -- noqa: AM04
-    {{ wiki_snapshot() }} as wiki_snapshot
+    concat(snapshot, '/', wiki_db) as wiki_snapshot
 from ranked
 where recency = 1

@@ -3,7 +3,7 @@ with
 file_wikis as (
     select distinct
         source_file,
-        {{ wiki_snapshot() }} as wiki_snapshot
+        concat(snapshot, '/', wiki_db) as wiki_snapshot
     from {{ ref('int_references__file_contents') }}
 )
 

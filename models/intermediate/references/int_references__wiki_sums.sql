@@ -1,4 +1,8 @@
-{% set stale = follow_partitions('wiki_snapshot', upstream='int_references__repeated_pages') %}
+-- depends_on: {{ ref('int_references__repeated_pages') }}
+{{ config(
+    materialized='incremental_partitions',
+    meta={'partition_by': 'wiki_snapshot', 'versions': 'int_references__repeated_pages'}
+) }}
 
 with
 
@@ -12,12 +16,12 @@ pages as (
         ref_by_transclusion_count,
         {{ total_of('ref_reuse_counts') }} as reuse_count,
         {{ total_of('map_values(ref_error_counts_by_type)') }} as error_count
-    from {{ distinct_pages() }}
-    where {{ in_wiki_snapshots(stale) }}
+    from {{ ref('page_summary') }}
+    where {{ is_stale(['snapshot', 'wiki_db']) }}
 )
 
 select
-    {{ wiki_snapshot() }} as wiki_snapshot,
+    concat(snapshot, '/', wiki_db) as wiki_snapshot,
     snapshot,
     wiki_db,
     count(*) as page_count,

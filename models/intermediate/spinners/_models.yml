@@ -55,3 +55,43 @@ models:
     columns:
       - {name: first_day, description: The first build day shown.}
       - {name: last_day, description: "The last, or null without data."}
+
+unit_tests:
+  - name: a_client_counts_once_a_day_at_its_worst
+    description: A client with no hit counts only as a client. Other channels and systems do not count.
+    model: int_spinners__build_days
+    given:
+      - {input: ref('int_spinners__versions'), rows: []}
+      - input: ref('stg_telemetry__pings')
+        format: csv
+        rows: |
+          client_id,build_day,channel,os_name,severity_ms
+          00000000-0000-0000-0000-000000000001,2024-03-01,nightly,Windows_NT,56
+          00000000-0000-0000-0000-000000000001,2024-03-01,nightly,Windows,237
+          00000000-0000-0000-0000-000000000002,2024-03-01,nightly,Windows,
+          00000000-0000-0000-0000-000000000003,2024-03-01,beta,Windows,56
+          00000000-0000-0000-0000-000000000004,2024-03-01,nightly,Darwin,56
+          ,2024-03-01,nightly,Windows,56
+    overrides:
+      vars: {spinner_channel: nightly, spinner_system: Windows}
+    expect:
+      rows:
+        - {client_count: 2, affected_count: 1, v_50ms_to_99ms: 0, v_200ms_to_399ms: 1}
+
+  - name: a_stray_client_does_not_move_the_window
+    description: One client on the next day is a new build. One client years ahead is a wrong clock.
+    model: int_spinners__window
+    given:
+      - input: ref('int_spinners__build_days')
+        format: sql
+        rows: |
+          select *, false as is_from_the_future
+          from (
+              values
+              (date '2024-03-01', 100, 'a', 'z'),
+              (date '2024-03-02', 1, 'a', 'a'),
+              (date '2099-01-01', 1, 'a', 'a')
+          ) as given (build_day, client_count, lowest_client_id, highest_client_id)
+    expect:
+      rows:
+        - {last_day: 2024-03-02}

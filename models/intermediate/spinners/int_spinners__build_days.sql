@@ -1,12 +1,16 @@
-{% set stale = stale_partitions('build_day', versions='int_spinners__versions') %}
+-- depends_on: {{ ref('int_spinners__versions') }}
+{{ config(
+    materialized='incremental_partitions',
+    meta={'partition_by': 'build_day', 'versions': 'int_spinners__versions'}
+) }}
 
 with
 
 pings as (
     select * from {{ ref('stg_telemetry__pings') }}
     where
-        {{ is_one_of('build_day', stale | map(attribute='build_day') | list) }}
-        and {{ is_selected_ping() }}
+        {{ is_stale('build_day') }}
+        and {{ is_selected_ping('channel', 'os_name') }}
         and client_id is not null
 ),
 
@@ -15,7 +19,7 @@ clients as (
         build_day,
         client_id,
         max(severity_ms) as severity_ms,
-        bool_and({{ is_from_the_future() }}) as is_from_the_future
+        bool_and({{ is_from_the_future('build_day', 'ping_day') }}) as is_from_the_future
     from pings
     group by build_day, client_id
 ),

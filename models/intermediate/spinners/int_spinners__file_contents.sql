@@ -1,4 +1,7 @@
-{% set new_files = follow_partitions('source_file', upstream='stg_telemetry__pings') %}
+{{ config(
+    materialized='incremental_partitions',
+    meta={'partition_by': 'source_file', 'versions': 'stg_telemetry__pings'}
+) }}
 
 select
     source_file,
@@ -10,5 +13,5 @@ select
     count(*) - count(client_id) as missing_client_id_count,
     count(*) filter (where has_malformed_histogram) as malformed_histogram_count
 from {{ ref('stg_telemetry__pings') }}
-where {{ is_one_of('source_file', new_files) }}
+where {{ is_stale('source_file') }}
 group by source_file, channel, os_name, build_day, ping_day

@@ -7,7 +7,7 @@ file_days as (
         source_file,
         build_day
     from {{ ref('int_spinners__file_contents') }}
-    where build_day is not null and {{ is_selected_ping() }}
+    where build_day is not null and {{ is_selected_ping('channel', 'os_name') }}
 )
 
 select

@@ -10,18 +10,28 @@ sources:
 models:
   - name: deliveries
     description: >
-      One row per delivery and table. Dry runs are left out, and so are runs that were killed
-      before they could record anything.
+      One row per delivery and table. Dry runs are left out, and so are runs that were killed before
+      they could record anything.
+    data_tests:
+      - has_grain:
+          arguments: {columns: [invocation_id, table_name, started_at]}
     columns:
-      - {name: invocation_id, description: The dbt invocation that delivered.}
-      - {name: table_name, description: The table in the serving database.}
-      - {name: as_of, description: "The date of the delivered snapshot, if it has one."}
-      - {name: outcome, description: "`finished`, `out_of_time`, `interrupted` or `failed`."}
-      - {name: started_at, description: "When the delivery began, in UTC."}
+      - {name: invocation_id, data_type: string, description: The dbt invocation that delivered.}
+      - {name: table_name, data_type: string, description: The table in the serving database.}
+      - name: as_of
+        data_type: timestamp
+        description: The date of the delivered snapshot, if it has one.
+      - name: outcome
+        data_type: string
+        description: "`finished`, `out_of_time`, `interrupted` or `failed`."
+      - {name: started_at, data_type: timestamp, description: "When the delivery began, in UTC."}
       - name: duration_seconds
+        data_type: double
         description: How long the whole delivery took, for a parent and its sets together.
-      - {name: row_count, description: The rows in the model.}
-      - {name: inserted, description: Rows inserted.}
-      - {name: updated, description: Rows updated.}
-      - {name: deleted, description: Rows deleted.}
-      - {name: remaining, description: Changes that were planned and not written.}
+      - {name: row_count, data_type: bigint, description: The rows in the model.}
+      - {name: inserted, data_type: bigint, description: Rows inserted.}
+      - {name: updated, data_type: bigint, description: Rows updated.}
+      - {name: deleted, data_type: bigint, description: Rows deleted.}
+      - name: remaining
+        data_type: bigint
+        description: Changes that were planned and not written.

@@ -1,29 +1,15 @@
 models:
-  - name: city_entropy
-    description: >
-      One row per day and country, for every day from the first to the newest and every country
-      ever seen. A day with no rows has zero views and zero entropy.
-    columns:
-      - &day {name: day, description: "The day, in the files' time zone."}
-      - &country_code {name: country_code, description: "The country's code. `NA` is Namibia."}
-      - &country_name
-        name: country_name
-        description: "From the seed `countries`, or else the code."
-      - {name: entropy, description: "Shannon entropy over cities, in bits, weighted by views."}
-      - {name: row_entropy, description: "The same weighted by input rows, as Wikimedia does."}
-      - &view_count {name: view_count, description: Views by users.}
-
   - name: outage_signals
     description: >
       One row per day and country, with the range that its past led one to expect. During an
       outage the range stays as it was before the onset.
     columns:
-      - *day
-      - *country_code
-      - *country_name
+      - {name: day, description: "The day, in the files' time zone."}
+      - &country_code {name: country_code, description: "The country's code. `NA` is Namibia."}
+      - &country_name {name: country_name, description: "From the seed `countries`, or else the code."}
       - {name: status, description: "`normal`, `outage`, `short history` or `no data`."}
       - {name: outage_kind, description: "`nationwide`, `cities` or `hours`; null outside outages."}
-      - *view_count
+      - {name: view_count, description: Views by users.}
       - {name: expected_views, description: The usual views times `coverage`.}
       - {name: expected_views_low, description: Three standard deviations below.}
       - {name: expected_views_high, description: Three standard deviations above.}

@@ -2,26 +2,23 @@ with
 
 contents as (
     select
-        *,
-        {{ is_selected_ping() }} as is_selected
-    from {{ ref('int_spinners__file_contents') }}
+        files.*,
+        bounds.last_day,
+        {{ is_selected_ping('files.channel', 'files.os_name') }} as is_selected,
+        {{ is_from_the_future('files.build_day', 'files.ping_day') }} as is_from_the_future
+    from {{ ref('int_spinners__file_contents') }} as files
+    cross join {{ ref('int_spinners__window') }} as bounds
 )
 
 -- File names stay out: a file of one ping is often named after its client.
 select
-    contents.ping_day,
-    contents.is_selected,
-    cast(sum(contents.ping_count) as bigint) as ping_count,
-    cast(sum(contents.missing_client_id_count) as bigint) as missing_client_id_count,
-    cast(sum(contents.malformed_histogram_count) as bigint) as malformed_histogram_count,
-    cast(sum(case when contents.build_day is null then contents.ping_count else 0 end) as bigint)
-        as malformed_build_id_count,
-    cast(sum(case when {{ is_from_the_future() }} then contents.ping_count else 0 end) as bigint)
-        as future_build_count,
-    cast(
-        sum(case when contents.build_day > bounds.last_day then contents.ping_count else 0 end)
-        as bigint
-    ) as after_window_count
+    ping_day,
+    is_selected,
+    sum(ping_count)::bigint as ping_count,
+    sum(missing_client_id_count)::bigint as missing_client_id_count,
+    sum(malformed_histogram_count)::bigint as malformed_histogram_count,
+    sum(if(build_day is null, ping_count, 0))::bigint as malformed_build_id_count,
+    sum(if(is_from_the_future, ping_count, 0))::bigint as future_build_count,
+    sum(if(build_day > last_day, ping_count, 0))::bigint as after_window_count
 from contents
-cross join {{ ref('int_spinners__window') }} as bounds
-group by contents.ping_day, contents.is_selected
+group by ping_day, is_selected

@@ -1,8 +1,4 @@
-{{ config(
-    post_hook="{{ check_ip_records() }}",
-    on_schema_change='append_new_columns',
-    meta={'stream_new_rows': true}
-) }}
+{{ config(post_hook="{{ check_ip_records() }}", on_schema_change='append_new_columns') }}
 
 {% set days = stale_partitions('snapshot_date', versions='stg_ip_feed__days') %}
 {% set earlier_day = reusable_ip_day() if days | selectattr('files') | list else none %}

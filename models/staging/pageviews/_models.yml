@@ -39,3 +39,27 @@ models:
         description: "`replaced` or `added` when the newest files cover the same cities and hour."
       - {name: is_replaced, description: "The file was deleted, and another took its place."}
       - {name: is_counted, description: Whether the marts include these rows.}
+
+unit_tests:
+  - name: only_users_in_a_known_country_count
+    description: A blank city is `Unknown`, `NA` is Namibia, and a negative count is zero.
+    model: stg_pageviews__city_hours
+    given:
+      - {input: ref('stg_pageviews__files'), rows: []}
+    overrides:
+      macros:
+        file_rows: (select 'a.csv' as source_file, 'pageviews' as folder, 'a.csv' as file_name)
+        read_pageviews: |
+          select 1 as file_number, 2025 as year, 1 as month, 1 as day, 0 as hour, *
+          from (
+              values
+              ('user', 'NA', 'Windhoek', 5),
+              ('User', 'na', 'Windhoek ', -1),
+              ('user', 'NA', '', 2),
+              ('spider', 'NA', 'Windhoek', 100),
+              ('user', '--', 'Unknown', 100)
+          ) as given (agent_type, country_code, city, view_count)
+    expect:
+      rows:
+        - {country_code: NA, city: Windhoek, view_count: 5, has_negative_count: true}
+        - {country_code: NA, city: Unknown, view_count: 2, has_negative_count: false}

@@ -1,15 +1,31 @@
-{{ config(meta={'also_partition_by': ['day']}) }}
+{{ config(
+    materialized='incremental_partitions',
+    meta={
+        'partition_by': 'source_file',
+        'versions': 'stg_pageviews__files',
+        'also_partition_by': ['day'],
+    }
+) }}
 
-{% set files = files_to_stage('stg_pageviews__files') %}
+{% set files = files_to_stage(ref('stg_pageviews__files')) %}
 
 with
 
 pageview_files as (
-    {{ pageview_files(files) }}
+    select
+        row_number() over (order by source_file)::integer as file_number,
+        source_file,
+        folder || '/' || file_name as shown_name,
+        {%- for column in ['year', 'month', 'day', 'hour'] %}
+            {{ whole_number(folder_value('source_file', column)) }} as {{ column }},
+        {%- endfor %}
+        {{ folder_value('source_file', 'agent_type') }} as agent_type,
+        {{ folder_value('source_file', 'country_code') }} as country_code
+    from {{ file_rows(files) }}
 ),
 
 file_rows as (
-    {{ read_pageviews(files) }}
+    {{ read_pageviews(files, numbered_files='pageview_files') }}
 ),
 
 -- Files go by number here: a path in each of millions of groups would not fit in memory.
@@ -58,13 +74,13 @@ select
     city,
     case
         when problem is null then view_count::bigint
-        else {{ fail("shown_name || ' has a row for ' || city || ', ' || country_code || ' with '"
-            ~ " || problem || '. Nothing was loaded. Correct the file or remove it, then run dbt build.'"
+        else {{ refuse(
+            "shown_name || ' has a row for ' || city || ', ' || country_code || ' with ' || problem"
         ) }}
     end as view_count,
     row_count,
     coalesce(lowest_count < 0, false) as has_negative_count,
-    {% if is_incremental() -%}
+    {% if has_partitions() -%}
         (select coalesce(max(staged.load_number), 0) + 1 from {{ this }} as staged)
     {%- else -%}
         1

@@ -14,3 +14,29 @@ models:
       - name: severity_ms
         description: The highest bucket edge with a hit in either histogram, or null.
       - {name: has_malformed_histogram, description: Whether either spinner histogram is malformed.}
+
+unit_tests:
+  - name: severity_is_the_highest_edge_with_a_hit
+    description: Both histograms count, so does bucket 0, and a malformed bucket is left out.
+    model: stg_telemetry__pings
+    given:
+      - {input: ref('stg_telemetry__files'), rows: []}
+    overrides:
+      macros:
+        read_pings: |
+          select
+              *, 'a' as client_id, '20240301094512' as build_id, 'nightly' as channel,
+              'Windows' as os_name, '2024-03-02' as ping_time
+          from (
+              values
+              ('both', '{"values": {"1000": 1}}', '{"values": {"2297": 1, "5277": 0}}'),
+              ('bucket 0', '{"values": {"0": 2, "1": 0}}', null),
+              ('no hit', '{"values": {"56": 0}}', null),
+              ('negative', '{"values": {"56": 1, "115": -3}}', null)
+          ) as given (source_file, short_histogram, long_histogram)
+    expect:
+      rows:
+        - {source_file: both, severity_ms: 2297, has_malformed_histogram: false}
+        - {source_file: bucket 0, severity_ms: 0, has_malformed_histogram: false}
+        - {source_file: no hit, severity_ms: null, has_malformed_histogram: false}
+        - {source_file: negative, severity_ms: 56, has_malformed_histogram: true}

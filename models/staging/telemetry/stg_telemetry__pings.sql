@@ -1,9 +1,12 @@
-{{ config(meta={'stream_new_rows': true}) }}
+{{ config(
+    materialized='incremental_partitions',
+    meta={'partition_by': 'source_file', 'versions': 'stg_telemetry__files'}
+) }}
 
 with
 
 pings as (
-    {{ read_pings(files_to_stage('stg_telemetry__files')) }}
+    {{ read_pings(files_to_stage(ref('stg_telemetry__files'))) }}
 ),
 
 typed as (

@@ -152,7 +152,7 @@ def test_day_by_day_builds_equal_a_clean_one(world, project):
 
 
 def test_a_var_makes_an_alarm_an_error_unless_it_is_muted(world, new_project, tmp_path):
-    for name in ["models", "macros", "seeds", "tests/outages"]:
+    for name in ["models", "macros", "project_macros", "seeds", "tests/generic", "tests/outages"]:
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "dbt_project.yml", tmp_path)
     project = new_project(project_dir=tmp_path)

@@ -180,7 +180,7 @@ def test_a_bad_correction_loses_nothing_and_a_day_can_be_withdrawn(project):
 
 def test_an_incremental_model_of_ones_own_keeps_its_rows(project):
     project.project_dir = project.folder / "own"
-    for folder in "macros", "project_macros", "models", "seeds":
+    for folder in "macros", "project_macros", "models", "seeds", "tests/generic":
         shutil.copytree(ROOT / folder, project.project_dir / folder)
     shutil.copy(ROOT / "dbt_project.yml", project.project_dir)
     settings = {

@@ -89,6 +89,14 @@ def test_bad_input_is_named_and_nothing_is_delivered(shop):
     assert not (shop.state / "serving.sqlite").exists()
 
 
+def test_an_unread_file_is_named_and_a_dead_link_is_an_error(shop):
+    shop.write("products/2024-06-01/c.gz", FIRST_DAY)
+    files = ("run", "--quiet", "--select", "stg_products__files")
+    assert "products/2024-06-01/c.gz looks like data and was not read" in shop.dbt(*files).log
+    (shop.data / "products/2024-06-01/b.json").symlink_to("gone.json")
+    assert "products/2024-06-01/b.json is a link to gone.json" in shop.dbt(*files, ok=False).log
+
+
 def test_the_diff_and_hash_macros_work_in_another_project(shop):
     query = """
         with

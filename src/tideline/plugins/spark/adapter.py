@@ -126,6 +126,8 @@ class SparkAdapter(impl.SparkAdapter):
         except duckdb.IOException as error:
             raise DbtRuntimeError(f"Is another dbt running on this state folder? {error}") from None
         duck.execute("set global TimeZone = 'UTC'")
+        # Macros that refuse input spell it as Spark does, in queries that run here too.
+        duck.execute("create or replace macro raise_error(message) as error(message)")
         shutil.rmtree(self._folder / "exchange", ignore_errors=True)
         (self._folder / "exchange").mkdir(exist_ok=True)
         files.Plugin("files", {}).configure_connection(duck)

@@ -1,2 +1,2 @@
-# dbt wants a project for each adapter. The macros for Spark are in macros/spark/.
+# dbt loads these macros only for the profile type tideline_spark.
 name: dbt_tideline_spark

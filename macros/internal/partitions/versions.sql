@@ -1,0 +1,57 @@
+{% macro wanted_versions(sql='', settings=none) -%}
+    {%- set column, settings = config.meta_get('partition_by'), settings or config.meta_get('settings') -%}
+    {%- set look_back = tideline.stale_markers(sql) | map('last') | map('int') | max | default(0) -%}
+    {#- Not through ref(), which has no rows under --empty. -#}
+    {%- set node = graph.nodes.values() | selectattr('name', 'eq', config.meta_get('versions')) | first -%}
+    {%- set versions = api.Relation.create(node.database, node.schema, node.alias) -%}
+    {%- if node.config.materialized == 'incremental_partitions' -%}
+        {%- set versions = tideline.built_partitions(versions) -%}
+    {%- endif -%}
+    {%- set version = 'md5(' ~ tideline.text_literal(tojson(settings)) ~ ' || own.version)' if settings else 'own.version' -%}
+    (
+        {% if look_back -%}
+        select
+            own.{{ column }},
+            md5({{ version }} || {{ tideline.joined('past.' ~ column ~ ' || past.version', '|', order_by='past.' ~ column) }})
+                as version
+        from {{ versions }} as own
+        inner join {{ versions }} as past on past.{{ column }} between own.{{ column }} - {{ look_back }} and own.{{ column }}
+        group by own.{{ column }}, own.version
+        {%- else -%}
+        select {{ column }}, {{ version }}::string as version from {{ versions }} as own where {{ column }} is not null
+        {%- endif %}
+    )
+{%- endmacro %}
+
+
+{% macro changed_partitions(wanted, built) -%}
+    {%- set column = config.meta_get('partition_by') -%}
+    select
+        {{ column }} as key,
+        lower(typeof({{ column }})) = 'date' as is_day,
+        wanted.version is not null as is_stale,
+        built.version is not null as is_built
+    from (select *, true as is_listed from {{ wanted }}) as wanted
+    full join {{ built or '(select * from ' ~ wanted ~ ' where false)' }} as built using ({{ column }})
+    where {{ 'false' if flags.EMPTY else "is_listed is null or wanted.version != coalesce(built.version, '')" }}
+{%- endmacro %}
+
+
+{% macro record_versions(wanted, built, into) %}
+    {%- set column = config.meta_get('partition_by') -%}
+    {%- set versions -%}
+        select {{ column }}, coalesce(wanted.version, built.version) as version
+        from {{ wanted }} as wanted
+        left join {{ built or wanted }} as built using ({{ column }})
+        where {{ 'false' if flags.EMPTY else 'coalesce(wanted.version, built.version) is not null' }}
+    {%- endset -%}
+    {%- do tideline.replace_table(into, versions) -%}
+{% endmacro %}
+
+
+{% macro has_partitions() %}
+    {%- set table = load_relation(this) if model.resource_type == 'model' -%}
+    {%- if not table or not table.is_table or should_full_refresh() %}{{ return(false) }}{% endif -%}
+    {#- Rows that cannot be built again are never dropped for want of a ledger. -#}
+    {{ return(config.get('full_refresh') is false or load_relation(tideline.built_partitions(this)) is not none) }}
+{% endmacro %}

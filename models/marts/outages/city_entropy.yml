@@ -1,0 +1,36 @@
+models:
+  - name: city_entropy
+    description: >
+      One row per day and country, for every day from the first to the newest and every country ever
+      seen. A day with no rows has zero views and zero entropy.
+    data_tests:
+      - has_grain:
+          arguments: {columns: [day, country_code]}
+    columns:
+      - {name: day, data_type: date, description: "The day, in the files' time zone."}
+      - {name: country_code, data_type: string, description: The country's code. `NA` is Namibia.}
+      - name: country_name
+        data_type: string
+        description: From the seed `countries`, or else the code.
+      - name: entropy
+        data_type: double
+        description: Shannon entropy over cities, in bits, weighted by views.
+      - name: row_entropy
+        data_type: double
+        description: The same weighted by input rows, as Wikimedia does.
+      - {name: view_count, data_type: bigint, description: Views by users.}
+
+unit_tests:
+  - name: a_day_with_no_rows_has_zero_views
+    model: city_entropy
+    given:
+      - {input: ref('countries'), rows: []}
+      - input: ref('int_pageviews__country_views')
+        rows:
+          - {day: 2025-01-01, country_code: XA, view_count: 5, entropy: 1}
+          - {day: 2025-01-03, country_code: XA, view_count: 7, entropy: 2}
+    expect:
+      rows:
+        - {day: 2025-01-01, view_count: 5, entropy: 1}
+        - {day: 2025-01-02, view_count: 0, entropy: 0}
+        - {day: 2025-01-03, view_count: 7, entropy: 2}

@@ -1,0 +1,12 @@
+models:
+  - name: page_summary_unknown_fields
+    description: One row per field that some file has and that is not loaded.
+    data_tests:
+      - has_grain:
+          arguments: {columns: [field]}
+    columns:
+      - {name: field, data_type: string, description: Its name.}
+      - {name: file_count, data_type: bigint, description: Files that have it.}
+      - {name: example_file, data_type: string, description: One of them.}
+      - {name: first_snapshot, data_type: date, description: The oldest snapshot with the field.}
+      - {name: last_snapshot, data_type: date, description: The newest.}

@@ -1,0 +1,93 @@
+models:
+  - name: wiki_reference_totals
+    description: >
+      One row per snapshot and wiki. Each mean and share is over the pages that give the count.
+      Changes are since the wiki's own previous snapshot.
+    data_tests:
+      - has_grain:
+          arguments: {columns: [snapshot, wiki_db]}
+    columns:
+      - {name: snapshot, data_type: date, description: The date of the dump that was scraped.}
+      - name: wiki_db
+        data_type: string
+        description: The wiki's database name, such as `enwiki`.
+      - {name: page_count, data_type: bigint, description: Distinct pages.}
+      - name: ref_count
+        data_type: bigint
+        description: References, or null if no page gives a count.
+      - {name: template_ref_count, data_type: bigint, description: References made by templates.}
+      - {name: error_count, data_type: bigint, description: Cite errors.}
+      - {name: refs_per_page, data_type: double, description: Mean references on a page.}
+      - {name: errors_per_page, data_type: double, description: Mean Cite errors on a page.}
+      - name: share_with_refs
+        data_type: double
+        description: Share of pages with references, from 0 to 1.
+      - name: share_with_named_refs
+        data_type: double
+        description: Share of pages with named references, from 0 to 1.
+      - name: share_with_reused_refs
+        data_type: double
+        description: Share of pages with a reused reference, from 0 to 1.
+      - name: share_with_subrefs
+        data_type: double
+        description: Share of pages with sub-references, from 0 to 1.
+      - name: share_with_errors
+        data_type: double
+        description: Share of pages with Cite errors, from 0 to 1.
+      - name: template_ref_share
+        data_type: double
+        description: Share of references that templates made.
+      - name: previous_snapshot
+        data_type: date
+        description: The snapshot that the changes are measured from.
+      - name: page_count_change
+        data_type: bigint
+        description: "`page_count` less its previous value."
+      - name: ref_count_change
+        data_type: bigint
+        description: "`ref_count` less its previous value."
+      - name: template_ref_count_change
+        data_type: bigint
+        description: "`template_ref_count` less its previous value."
+      - name: error_count_change
+        data_type: bigint
+        description: "`error_count` less its previous value."
+      - name: refs_per_page_change
+        data_type: double
+        description: "`refs_per_page` less its previous value."
+      - name: errors_per_page_change
+        data_type: double
+        description: "`errors_per_page` less its previous value."
+      - name: template_ref_share_change
+        data_type: double
+        description: "`template_ref_share` less its previous value."
+      - name: share_with_refs_change
+        data_type: double
+        description: "`share_with_refs` less its previous value."
+      - name: share_with_named_refs_change
+        data_type: double
+        description: "`share_with_named_refs` less its previous value."
+      - name: share_with_reused_refs_change
+        data_type: double
+        description: "`share_with_reused_refs` less its previous value."
+      - name: share_with_subrefs_change
+        data_type: double
+        description: "`share_with_subrefs` less its previous value."
+      - name: share_with_errors_change
+        data_type: double
+        description: "`share_with_errors` less its previous value."
+
+unit_tests:
+  - name: a_change_is_since_the_wikis_own_previous_snapshot
+    model: wiki_reference_totals
+    given:
+      - input: ref('int_references__wiki_sums')
+        rows:
+          - {snapshot: 2024-04-01, wiki_db: cywiki, page_count: 10}
+          - {snapshot: 2024-05-01, wiki_db: enwiki, page_count: 500}
+          - {snapshot: 2024-06-01, wiki_db: cywiki, page_count: 12}
+    expect:
+      rows:
+        - {wiki_db: cywiki, previous_snapshot: null, page_count_change: null}
+        - {wiki_db: enwiki, previous_snapshot: null, page_count_change: null}
+        - {wiki_db: cywiki, previous_snapshot: 2024-04-01, page_count_change: 2}

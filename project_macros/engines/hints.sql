@@ -1,0 +1,3 @@
+{% macro materialized() %}
+    {{ return(spelled('materialized', spark='')) }}
+{% endmacro %}

@@ -1,0 +1,125 @@
+{% macro spark_files(files, format, options) -%}
+    {#- Through numbered links, since Hadoop takes a path for a pattern and can skip it silently. -#}
+    select
+        element_at(
+            array({{ tideline.text_literals(files | map(attribute='source_file')) }}),
+            substring_index(_metadata.file_name, '-', 1)::int
+        ) as source_file,
+        *
+    from {{ format }}.{{ adapter.link_files(files | map(attribute='path') | list) }} with ({{ options }})
+{%- endmacro %}
+
+
+{% macro spark_lines(files, whole=false) -%}
+    {%- if files[0].file_name.endswith('/') -%}
+        {{ read_partitions(files, as_json=true) }}
+    {%- else -%}
+    select
+        source_file,
+        if(
+            is_valid_utf8(value),
+            trim(leading '\ufeff' from value),
+            {{ tideline.refuse("source_file || ' is not UTF-8 text'", advice="'Save it as UTF-8, then run dbt build.'") }}
+        ) as line
+    from ({{ spark_files(files, 'text', 'wholetext = ' ~ whole) }})
+    {%- endif -%}
+{%- endmacro %}
+
+
+{% macro spark_read_lines(file, numbered) -%}
+    (
+        select line, null::bigint as line_number
+        from ({{ spark_lines([{'source_file': file.file_name, 'file_name': file.file_name, 'path': file.path}]) }})
+    )
+{%- endmacro %}
+
+
+{% macro spark_read_typed(files) -%}
+    {{ read_partitions(files) if files[0].file_format == 'table'
+        else spark_files(files, 'parquet', 'mergeSchema = true') }}
+{%- endmacro %}
+
+
+{% macro spark_file_rows(files) -%}
+    (
+        select inline(from_json(
+            {{ tideline.text_literal(tojson(files)) }},
+            'array<struct<source_file string, folder string, file_name string>>'
+        ))
+    ) as files
+{%- endmacro %}
+
+
+{% macro spark_read_json_records(files) -%}
+    {%- set kinds = {'table': [], 'lines': [], 'document': []} -%}
+    {%- for file in files -%}
+        {%- set kind = 'table' if file.file_format == 'table' else 'lines' if adapter.is_json_lines(file.path) else 'document' -%}
+        {%- do kinds[kind].append(file) -%}
+    {%- endfor -%}
+    {%- for kind, alike in kinds.items() if alike %}
+    select
+        source_file,
+        if(
+            try_cast(record as struct< >) is null,
+            {{ tideline.refuse(
+                "'" ~ alike[0].folder ~ "/' || source_file || ' holds ' || left(line, 40)"
+                ~ " || ' where a JSON object with distinct keys should be'"
+            ) }},
+            record
+        ) as record
+    from (
+        select
+            source_file,
+            line,
+            {{ 'explode(coalesce(try_cast(parsed as array<variant>), array(parsed)))' if kind == 'document' else 'parsed' }}
+                as record
+        from (
+            select *, {{ tideline.json_value('line') }} as parsed
+            from ({{ spark_lines(alike, whole=kind == 'document') }})
+            where regexp_like(line, '\\S')
+        )
+    )
+    union all
+    {%- endfor %}
+    select null::string as source_file, null::variant as record where false
+{%- endmacro %}
+
+
+{% macro spark_delimited_cells(files, layout) -%}
+    {%- set columns = range(layout.header | length) | map('string') | list -%}
+    {%- set quote = '' if layout.separator == '\t' else '"' -%}
+    select
+        source_file
+        {%- for index in columns %},
+        nullif(cells.cell_{{ index }}, '') as cell_{{ index }}
+        {%- endfor %}
+    from (
+        select
+            source_file,
+            -- Not a filter, which Spark may move behind the error.
+            case
+                when trim(line) = '' or line in ({{ tideline.text_literals(layout.head) }}) then null
+                when cells.malformed is null then cells
+                else {{ tideline.refuse(
+                    "'" ~ files[0].folder ~ "/' || source_file"
+                    ~ " || ' has a row of the wrong width, or a line break inside quotes: ' || left(line, 80)"
+                ) }}
+            end as cells
+        from (
+            select *, from_csv(
+                line,
+                'cell_{{ columns | join(" string, cell_") }} string, malformed string',
+                map(
+                    'sep', '{{ layout.separator }}', 'quote', '{{ quote }}', 'escape', '{{ quote }}',
+                    'nullValue', '\\N', 'columnNameOfCorruptRecord', 'malformed'
+                )
+            ) as cells
+            from ({{ spark_lines(files) }})
+        )
+    )
+{%- endmacro %}
+
+
+{% macro spark_write_parquet(sql, folder) %}
+    {%- do run_query('insert overwrite directory ' ~ tideline.text_literal('file:' ~ folder) ~ ' using parquet ' ~ sql) -%}
+{% endmacro %}
