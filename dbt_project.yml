@@ -6,6 +6,7 @@ require-dbt-version: [">=1.11.0", "<1.12.0"]
 flags:
   send_anonymous_usage_stats: false
 
+# macros/ is the package that other projects load.
 macro-paths: [macros, project_macros]
 clean-targets: [target]
 

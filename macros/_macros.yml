@@ -71,21 +71,6 @@ macros:
           Each field's path and type: `text`, `integer`, `number`, `boolean`, or a list of one of
           these or of an object. The field `brand.name` becomes the column `brand_name`.
 
-  - name: dump_columns
-    description: The fields by column name, as `parse_json_lines` takes them.
-    arguments:
-      - {name: key, type: string, description: The column that identifies a record.}
-      - name: fields
-        type: dict[string, any]
-        description: >
-          Each field's path and type: `text`, `integer`, `number`, `boolean`, or a list of one of
-          these or of an object. The field `brand.name` becomes the column `brand_name`.
-
-  - name: newest_dump_files
-    description: The files of the newest date, deleted ones included. Refuses a file with no date.
-    arguments:
-      - {name: files, type: relation, description: A `dump_files` model.}
-
   - name: record_hash
     description: >
       A 63-bit hash of a row's values. Moving a value to another column changes it, and null differs

@@ -15,4 +15,6 @@ select
     min(snapshot) as first_snapshot,
     max(snapshot) as last_snapshot
 from sightings
+-- A field that has been added since is no longer unknown.
+where not {{ is_one_of('field', page_summary_fields() | list) }}
 group by field

@@ -23,10 +23,13 @@ unit_tests:
       - {input: ref('stg_telemetry__files'), rows: []}
     overrides:
       macros:
-        read_pings: |
+        read_json_records: |
           select
-              *, 'a' as client_id, '20240301094512' as build_id, 'nightly' as channel,
-              'Windows' as os_name, '2024-03-02' as ping_time
+              source_file,
+              to_json({payload: {histograms: {
+                  FX_TAB_SWITCH_SPINNER_VISIBLE_MS: short_histogram,
+                  FX_TAB_SWITCH_SPINNER_VISIBLE_LONG_MS: long_histogram
+              } } }) as record
           from (
               values
               ('both', '{"values": {"1000": 1}}', '{"values": {"2297": 1, "5277": 0}}'),

@@ -9,14 +9,9 @@ pings as (
     {{ read_pings(files_to_stage(ref('stg_telemetry__files'))) }}
 ),
 
-typed as (
+histograms as (
     select
-        source_file,
-        {{ client_uuid('client_id') }} as client_id,
-        {{ build_day('build_id') }} as build_day,
-        channel,
-        os_name,
-        cast({{ utc_timestamp('ping_time') }} as date) as ping_day,
+        *,
         {{ histogram_buckets('short_histogram') }} as short_buckets,
         {{ histogram_buckets('long_histogram') }} as long_buckets
     from pings
@@ -25,13 +20,13 @@ typed as (
 -- Every channel and system is kept, so that the vars can change after the files are gone.
 select
     source_file,
-    client_id,
-    build_day,
+    {{ client_uuid('histograms.client_id') }} as client_id,
+    {{ build_day('build_id') }} as build_day,
     channel,
     os_name,
-    ping_day,
+    ({{ utc_timestamp('ping_time') }})::date as ping_day,
     greatest({{ highest_used_edge('short_buckets') }}, {{ highest_used_edge('long_buckets') }})
         as severity_ms,
     {{ has_malformed_bucket('short_buckets') }} or {{ has_malformed_bucket('long_buckets') }}
         as has_malformed_histogram
-from typed
+from histograms
