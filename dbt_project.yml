@@ -42,9 +42,9 @@ vars:
   outage_deepest_holiday: 0.65
   outage_dark_hour_level: 0.45
   outage_min_dark_hours: 2
-  outage_dark_city_level: 0.3
+  outage_dark_city_level: 0.4
   outage_min_dark_share: 0.04
-  outage_recovery_level: 0.55
+  outage_recovery_level: 0.7
   outage_max_days: 180
   outage_gap_warning_days: 180
 
@@ -64,11 +64,6 @@ models:
       +contract: {enforced: true}
       ip_feed:
         +contract: {enforced: false}
-      outages:
-        outage_signals:
-          +contract: {enforced: false}
-        outage_alarms:
-          +contract: {enforced: false}
     serving:
       +schema: serving
       +materialized: view

@@ -1,14 +1,14 @@
 """A second simulation, built unlike tideline.sample.traffic so that the two share no habit.
 
 Traffic comes as visits of several views, cities have their own time zones and weekends, noise is
-heavy-tailed and wanders from day to day, and most events keep to whole days.
+heavy-tailed and wanders from day to day, and half of the outages keep to whole days.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from tideline.sample.traffic import CODES, OUTAGES, Country, Event, World
+from tideline.sample.traffic import CODES, LONG_SHAPES, OUTAGES, Country, Event, World
 
 WORKDAY = np.array(
     [3, 2, 1, 1, 1, 2, 4, 7, 10, 12, 12, 11, 10, 11, 12, 12, 11, 10, 11, 13, 14, 12, 9, 5]
@@ -28,7 +28,7 @@ def simulate(world: World, seed: int) -> Iterator[Country]:
     for code in CODES[: world.countries]:
         is_tiny = random.random() < world.tiny_share
         visits = _ordinary_visits(
-            world, random, 10 ** random.uniform(*(0.5, 2.5) if is_tiny else (3.5, 6))
+            world, random, 10 ** random.uniform(*(0.5, 2.8) if is_tiny else (3.5, 6))
         )
         events = []
         for day in [festival, *random.integers(7, world.days - 3, 2)]:
@@ -44,11 +44,15 @@ def simulate(world: World, seed: int) -> Iterator[Country]:
             day = random.choice(slot[: max(1, len(slot) - 32)])
             kind = random.choice([*OUTAGES, "bot"])
             if (kind == "bot" or not is_tiny) and not gap[day].any():
-                last = min(_strike(visits, kind, day, random), world.days - 1)
-                events.append(Event(code, kind, day, last))
+                start, end = _strike(visits, kind, day, random)
+                last = min((end - 1) // 24, world.days - 1)
+                events.append(Event(code, kind, day, last, start % 24))
 
+        # Some of every city's readers cannot be placed.
+        unplaced = visits * random.uniform(0, random.uniform(0.02, 0.4), (len(visits), 1, 1))
+        visits = np.concatenate([visits - unplaced, 0 * visits[:1], [unplaced.sum(axis=0)]])
         if random.random() < world.upgrade_reach:
-            visits = _relabel(visits, upgrade_day, random)
+            _relabel(visits[:, upgrade_day:], random)
             events.append(Event(code, "upgrade", upgrade_day, upgrade_day))
         counted = random.poisson(visits * ~gap)
         views = counted + random.negative_binomial(np.maximum(counted, 1e-9), 0.35)
@@ -75,43 +79,44 @@ def _ordinary_visits(world, random, daily_visits):
 
 
 def _strike(visits, kind, day, random):
-    """Apply an event that starts on `day`, and give its last day."""
+    """Apply an event that starts on `day`. Gives its first hour, and the first after it."""
     if kind == "hours":
-        start = random.integers(20)
-        visits[:, day, start : start + random.integers(2, 9)] *= random.choice([0, 0.05, 0.2])
-        return day
-    last = day + (random.integers(13, 28) if kind == "weeks" else random.integers(4))
-    if kind == "bot":
-        last = day + random.choice([0, 2, 11])
-    struck = visits[:, day : last + 1]
+        hour, length = random.integers(20), random.integers(2, 9)
+    else:
+        days = {"weeks": range(14, 36), "bot": [1, 3, 12, 25], "capital": [1, 2]}
+        hour = random.choice([0, random.integers(6, 19)])
+        length = 24 * random.choice(days.get(kind, [1, 2, 3]))
+    start = 24 * day + hour
+    struck = visits.reshape(len(visits), -1, copy=False)[:, start : start + length]
     shares = visits[:, day - 7 : day].sum(axis=(1, 2)) / visits[:, day - 7 : day].sum()
     if kind == "weeks":
-        kind = random.choice(["region", "capital", "blackout"])
+        kind = random.choice([*LONG_SHAPES, "blackout"])
     if kind == "bot":
         struck[random.integers(5)] *= random.uniform(3, 20)
+    elif kind == "hours":
+        struck *= random.choice([0, 0.05, 0.2])
     elif kind == "region":
         hit = random.permutation(len(shares))
-        count = 1 + np.searchsorted(shares[hit].cumsum(), random.uniform(0.1, 0.5))
-        struck[hit[:count]] *= random.uniform(0, 0.25, (count, 1, 1))
+        count = 1 + np.searchsorted(shares[hit].cumsum(), random.triangular(0.05, 0.05, 0.45))
+        struck[hit[:count]] *= random.uniform(0, 0.25, (count, 1))
     elif kind == "capital":
-        struck[0] *= random.uniform(0, 0.2)
+        struck[0] *= random.uniform(0, 0.25)
     elif kind == "leaky block":
-        struck *= np.minimum(1, random.lognormal(np.log(0.12), 0.9, (len(shares), 1, 1)))
+        struck *= 0.05 + 0.95 * random.beta(0.8, random.uniform(0.6, 2.5), (len(shares), 1))
+    elif kind == "throttling":
+        struck *= random.uniform(0.35, 0.6) * random.lognormal(0, 0.1, (len(shares), 1))
     else:
         struck *= 0
-    return last
+    return start, start + length
 
 
-def _relabel(visits, day, random):
-    """Rename a city, merge one into another, or spread one over the rest."""
-    visits = np.concatenate([visits, np.zeros_like(visits[:1])])
-    later = visits[:, day:]
-    city, heir = random.choice(5, 2, replace=False)
+def _relabel(later, random):
+    """Rename a city, merge one into another or into Unknown, or spread one over the rest."""
+    city, heir = random.choice([*range(5), -1], 2, replace=False)
     moved = later[city].copy()
     later[city] = 0
     way = random.choice(["rename", "merge", "spread"])
     if way == "spread":
         later += moved * (later.sum(axis=(1, 2)) / max(later.sum(), 1))[:, None, None]
     else:
-        later[-1 if way == "rename" else heir] += moved
-    return visits
+        later[-2 if way == "rename" else heir] += moved

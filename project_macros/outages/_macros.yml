@@ -19,13 +19,6 @@ macros:
     arguments:
       - &value {name: value, type: string, description: A SQL expression.}
 
-  - name: in_days
-    description: A condition that holds on some days, written as literal ranges.
-    arguments:
-      - {name: partitions, type: "list[any]", description: As `stale_partitions` gives them.}
-      - {name: days_before, type: integer, description: How many days before each count too.}
-      - {name: column, type: string, description: The date column.}
-
   - name: integers
     description: In a select list, gives a row for each integer of a range.
     arguments:
@@ -51,23 +44,27 @@ macros:
       - *value
       - {name: fraction, type: float, description: 0.5 for the median.}
 
+  - name: deviation_of
+    description: An aggregate or window function for a standard deviation that outliers do not move.
+    arguments:
+      - {name: error, type: string, description: A value less its expectation.}
+
   - name: shortfall_score
     description: How far a count lies below its expectation, in standard deviations.
     arguments:
       - {name: seen, type: string, description: The count.}
       - {name: expected, type: string, description: Its expectation.}
-      - {name: deviation, type: string, description: "Its usual noise, as a fraction."}
+      - {name: deviation, type: string, description: "Its usual noise, as a fraction; null for none."}
 
   - name: world_level
     description: >
-      The part of their usual views that most countries had in a period. It is 1 unless they fell
-      together, and 0 when so little is left that the period counts as missing.
+      The part of `usual_views` that most countries had as `view_count` in a period. It is 1 unless
+      they fell together, and 0 when so little is left that the period counts as missing.
     arguments:
-      - {name: usual, type: string, description: The column that `view_count` is compared with.}
       - {name: period, type: string, description: The columns that name the period.}
 
-  - name: outage_thresholds
-    description: The vars that the incremental signals depend on, so that a change rebuilds them.
+  - name: outage_constants
+    description: Every fixed number of the outage rules, by name. Its source gives the reasons.
 
   - name: typed_pageviews
     description: The pageview columns of one of `typed_groups`.

@@ -1,5 +1,5 @@
 {% macro read_pageviews(files, numbered_files) -%}
-    {%- set columns = ['year', 'month', 'day', 'hour', 'agent_type', 'country_code', 'city', 'view_count'] -%}
+    {%- set columns = ['year', 'month', 'day', 'hour', 'agent_type', 'country_code', 'subdivision', 'city', 'view_count'] -%}
     {#- No cell reads as '', so it can stand for a column that a file lacks. -#}
     {%- set defaults = {'agent_type': '', 'view_count': '1'} -%}
     {%- set text_files = files | selectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
@@ -22,6 +22,7 @@
             else scan.agent_type::string
         end as agent_type,
         coalesce(scan.country_code::string, files.country_code) as country_code,
+        scan.subdivision::string as subdivision,
         scan.city::string as city,
         {{ whole_number('scan.view_count') }} as view_count
     from ({{ scan }}) as scan

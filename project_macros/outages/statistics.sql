@@ -13,13 +13,19 @@
 {%- endmacro %}
 
 
+{% macro deviation_of(error) -%}
+    {#- Normal noise has a standard deviation of 1.48 median errors, and events do not move a median. -#}
+    1.48 * {{ quantile('abs(' ~ error ~ ')', 0.5) }}
+{%- endmacro %}
+
+
 {% macro shortfall_score(seen, expected, deviation) -%}
     {#-
         The cube root makes skewed traffic noise close to normal. The second term bounds the score
-        by counting noise, for views that come in visits of about six, however calm the past was.
+        by the noise of counting visits, however calm the past was.
     -#}
     least(
-        3 * (1 - cbrt(({{ seen }}) / nullif({{ expected }}, 0))) / greatest({{ deviation }}, 0.01),
-        0.8 * (sqrt({{ expected }}) - sqrt({{ seen }}))
+        3 * (cbrt({{ expected }}) - cbrt({{ seen }})) / nullif(cbrt({{ expected }}) * ({{ deviation }}), 0),
+        2 * (sqrt({{ expected }}) - sqrt({{ seen }})) / sqrt({{ outage_constants().views_per_visit }})
     )
 {%- endmacro %}

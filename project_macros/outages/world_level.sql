@@ -1,16 +1,14 @@
-{% macro world_level(usual, period) -%}
-    {%- set level = 'case when ' ~ usual ~ ' >= 30 then view_count / ' ~ usual ~ ' end' -%}
+{% macro world_level(period) -%}
+    {%- set the = outage_constants() -%}
+    {%- set level = 'case when usual_views >= ' ~ the.min_witness_views ~ ' then view_count / usual_views end' -%}
     {%- set world = 'over (partition by ' ~ period ~ ')' -%}
-    {%- set typical -%}
-        case
-            when count({{ level }}) {{ world }} >= 8 then {{ tideline.quantile(level, 0.5) }} {{ world }}
-            when count({{ level }}) {{ world }} >= 4 then {{ tideline.quantile(level, 0.7) }} {{ world }}
-            when count({{ level }}) {{ world }} >= 2 then max({{ level }}) {{ world }}
-        end
-    {%- endset -%}
+    {%- set healthy = tideline.spelled(
+        'quantile_disc({0}, {1}) {2}', spark='percentile_disc({1}) within group (order by {0}) {2}'
+    ).format(level, the.healthy_rank, world) -%}
     case
-        when view_count is null or {{ typical }} < 0.15 then 0
-        when {{ typical }} < 0.8 then {{ typical }}
-        else 1
+        when view_count is null then 0
+        when count({{ level }}) {{ world }} < 2 or {{ healthy }} >= {{ the.whole_coverage }} then 1
+        when {{ healthy }} >= {{ the.min_coverage }} then {{ healthy }}
+        else 0
     end
 {%- endmacro %}

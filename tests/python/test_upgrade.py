@@ -14,7 +14,7 @@ from support.project import ROOT
 
 RELEASE = "cb6718e"
 # Marts, or columns as `mart.column`, whose values differ from the release's on purpose.
-CHANGED = []
+CHANGED = ["outage_signals", "outage_alarms"]
 NEXT_DAY = "20240604"
 
 

@@ -9,6 +9,7 @@ select
     city_hours.day,
     city_hours.hour,
     city_hours.country_code,
+    city_hours.subdivision,
     city_hours.city,
     city_hours.view_count,
     city_hours.row_count

@@ -17,7 +17,7 @@ models:
         description: Shannon entropy over cities, in bits, weighted by views.
       - name: row_entropy
         data_type: double
-        description: The same weighted by input rows, as Wikimedia does.
+        description: The same as Wikimedia measures it, by input rows and a city's name alone.
       - {name: view_count, data_type: bigint, description: Views by users.}
 
 unit_tests:

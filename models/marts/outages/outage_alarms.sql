@@ -2,9 +2,11 @@ with
 
 signals as (
     select
-        *,
+        signals.*,
+        outage_days.rule,
         day = max(day) over () as is_newest
-    from {{ ref('outage_signals') }}
+    from {{ ref('outage_signals') }} as signals
+    left join {{ ref('int_outages__outage_days') }} as outage_days using (day, country_code)
 ),
 
 -- One quiet day does not split an event.
@@ -36,6 +38,7 @@ events as (
             when bool_or(outage_kind = 'cities') then 'cities'
             else 'hours'
         end as kind,
+        bool_or(rule = 'collapse') as has_collapsed,
         greatest(0, 1 - sum(case when status = 'outage' then view_count end) / sum(expected_views))
             as share_lost,
         max_by(entropy, abs(entropy - usual_entropy)) as entropy,
@@ -49,25 +52,17 @@ event_cities as (
     select
         events.country_code,
         events.first_day,
-        cities.city,
+        cities.city_name,
         row_number() over (
             partition by events.country_code, events.first_day
-            order by max(cities.usual_views) desc, cities.city asc
+            order by max(cities.usual_views) desc, cities.city_name asc
         ) as size_rank
     from events
     inner join {{ ref('int_outages__dark_cities') }} as cities
         on
             events.country_code = cities.country_code
             and cities.day between events.first_day and events.last_day
-    inner join outage_days
-        on cities.country_code = outage_days.country_code and cities.day = outage_days.day
-    where
-        outage_days.status = 'outage'
-        and (
-            events.kind = 'nationwide'
-            or events.kind = 'cities' and cities.darkness != 'with the country' and cities.is_recent
-        )
-    group by events.country_code, events.first_day, cities.city
+    group by events.country_code, events.first_day, cities.city_name
 ),
 
 city_lists as (
@@ -75,8 +70,8 @@ city_lists as (
         country_code,
         first_day,
         count(*) as dark_city_count,
-        {{ joined('city', ', ', order_by='size_rank') }} as dark_cities,
-        {{ joined('case when size_rank <= 3 then city end', ', ', order_by='size_rank') }}
+        {{ joined('city_name', ', ', order_by='size_rank') }} as dark_cities,
+        {{ joined('case when size_rank <= 3 then city_name end', ', ', order_by='size_rank') }}
         || case when count(*) > 3 then ' and ' || (count(*) - 3) || ' more' else '' end
             as largest_cities
     from event_cities
@@ -103,10 +98,12 @@ select
     events.dark_hour_count,
     coalesce(city_lists.dark_city_count, 0) as dark_city_count,
     city_lists.dark_cities,
-    case events.kind
-        when 'nationwide' then 'Traffic collapsed nationwide'
-        when 'cities' then city_lists.largest_cities || ' went dark'
-        else 'Traffic collapsed for ' || events.dark_hour_count || ' hours'
+    case
+        when events.has_collapsed then 'Traffic collapsed nationwide'
+        when events.kind = 'cities' then city_lists.largest_cities || ' went dark'
+        when events.kind = 'hours'
+            then 'Traffic collapsed for ' || events.dark_hour_count || ' hours'
+        else 'Traffic has stayed low nationwide for longer than a holiday'
     end
     || ': ' || round(100 * events.share_lost)::integer || '% of the expected views were lost'
     || coalesce(

@@ -9,6 +9,7 @@ models:
       - &day {name: day, description: "From the file's columns, or else from its folders."}
       - &hour {name: hour, description: 0 to 23; null in daily data.}
       - {name: country_code, description: In capitals.}
+      - {name: subdivision, description: "The city's state or province, where the file names one."}
       - {name: city, description: "`Unknown` where the file has none."}
       - {name: view_count, description: "The sum of `view_count`, or the rows where a file lacks it."}
       - {name: row_count, description: The number of input rows.}
@@ -50,7 +51,7 @@ unit_tests:
       macros:
         file_rows: (select 'a.csv' as source_file, 'pageviews' as folder, 'a.csv' as file_name)
         read_pageviews: |
-          select 1 as file_number, 2025 as year, 1 as month, 1 as day, 0 as hour, *
+          select 1 as file_number, 2025 as year, 1 as month, 1 as day, 0 as hour, '' as subdivision, *
           from (
               values
               ('user', 'NA', 'Windhoek', 5),

@@ -1,5 +1,6 @@
 {{ config(
     materialized='incremental_partitions',
+    on_schema_change='append_new_columns',
     meta={
         'partition_by': 'source_file',
         'versions': 'stg_pageviews__files',
@@ -39,6 +40,7 @@ city_hours as (
         case when hour between 0 and 23 then hour when hour is not null then -1 end::tinyint
             as hour,
         upper(trim(country_code)) as country_code,
+        nullif(nullif(trim(subdivision), ''), 'Unknown') as subdivision,
         coalesce(nullif(trim(city), ''), 'Unknown') as city,
         sum(greatest(view_count, 0)) as view_count,
         min(view_count) as lowest_count,
@@ -84,5 +86,6 @@ select
         (select coalesce(max(staged.load_number), 0) + 1 from {{ this }} as staged)
     {%- else -%}
         1
-    {%- endif %} as load_number
+    {%- endif %} as load_number,
+    subdivision
 from checked

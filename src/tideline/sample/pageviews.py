@@ -50,7 +50,11 @@ def write_countries(
                     {"hour(time) as hour," if has_hours else ""}
                     'user' as agent_type,
                     '{country.code}' as country_code,
-                    '{country.code} ' || if(city = 0, 'Capital', 'Town ' || city) as city,
+                    case city
+                        when 0 then '{country.code} Capital'
+                        when {len(views) - 1} then 'Unknown'
+                        else '{country.code} Town ' || city
+                    end as city,
                     views as view_count
                 from (select *, timestamp '{FIRST_DAY}' + to_hours(hour) as time from cells)
             """).write_parquet(str(folder / f"{country.code}.parquet"))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Rates = NDArray[np.float64]
 
 OUTAGES = ("region", "capital", "leaky block", "blackout", "hours", "weeks")
+LONG_SHAPES = ("region", "capital", "leaky block", "throttling")
 # ISO 3166 leaves these to private use, so no real country is given a made-up outage.
 CODES = [f"X{letter}" for letter in ascii_uppercase if letter != "K"]
 CODES += [f"Q{letter}" for letter in ascii_uppercase[12:]] + [f"X{n:02}" for n in range(1000)]
@@ -38,11 +39,12 @@ class Event:
     kind: str
     first_day: int
     last_day: int
+    first_hour: int = 0
 
 
 @dataclass(frozen=True)
 class Country:
-    """`views` has a row for each city and a column for each hour, in UTC."""
+    """`views` has a column for each hour in UTC, and a row for each city. The last is Unknown."""
 
     code: str
     views: NDArray[np.int64]
@@ -85,14 +87,17 @@ class _Story:
         self.time_zone = int(random.integers(-11, 12))
         self.city_count = int(random.integers(max(4, world.cities // 3), world.cities + 1))
         sizes = np.arange(1, self.city_count + 1) ** -random.uniform(0.6, 1.5)
-        self.shares = np.append(sizes / sizes.sum(), np.zeros(SPARE_CITIES))
+        unknown = random.uniform(0, 0.25)
+        self.shares = np.r_[sizes / sizes.sum() * (1 - unknown), np.zeros(SPARE_CITIES), unknown]
         low, high = (10, TINY_DAILY_VIEWS) if is_tiny else (5 * TINY_DAILY_VIEWS, 2e7)
         daily_views = np.exp(random.uniform(np.log(low), np.log(high)))
         noise = world.noise * (2.5 if is_tiny else random.uniform(0.6, 1.4))
         self.rates = daily_views / 24 * self.shares[:, None] * self._rhythm() * self._noise(noise)
+        if is_tiny:  # a few readers, who come and go
+            self.rates *= random.gamma(1.5, 1 / 1.5, (len(self.shares), world.days)).repeat(24, 1)
 
     def holiday(self, day: int) -> None:
-        length = int(self.random.choice([1, 1, 2, 3, 5]))
+        length = int(self.random.choice([1, 1, 1, 2, 2, 3, 5, 7]))
         depth = self.random.uniform(0.15, self.world.deepest_holiday)
         unevenness = self.random.choice([0.03, 0.1, 0.2])
         kept = (1 - depth) * self.random.lognormal(0, unevenness, len(self.shares))
@@ -100,38 +105,45 @@ class _Story:
         self._scale("holiday", start, length * 24, kept)
 
     def outage(self, kind: str, delivered: Rates) -> None:
-        hours = {"hours": self.random.integers(3, 10), "weeks": self.random.integers(14, 36) * 24}
-        length = int(hours.get(kind, self.random.integers(24, 5 * 24)))
+        hours = {"hours": (3, 10), "capital": (24, 3 * 24), "weeks": (14 * 24, 36 * 24)}
+        length = int(self.random.integers(*hours.get(kind, (24, 4 * 24))))
         start = self._free_start(length, delivered)
         if start is None:
             return
-        shape = self.random.choice(["region", "leaky block"]) if kind == "weeks" else kind
-        kept = np.ones(len(self.shares))
-        leak = self.random.uniform(0, 0.15)
+        shape = self.random.choice(LONG_SHAPES) if kind == "weeks" else kind
+        kept = np.ones(len(self.shares) - 1)
+        leak = self.random.uniform(0, 0.25)
         if shape == "region":
             order = self.random.permutation(np.arange(1, self.city_count))
-            count = np.searchsorted(self.shares[order].cumsum(), self.random.uniform(0.08, 0.4))
-            kept[order[: count + 1]] = leak
+            size = 0.05 * 8 ** self.random.random()
+            kept[order[: np.searchsorted(self.shares[order].cumsum(), size) + 1]] = leak
         elif shape == "capital":
             kept[0] = leak
         elif shape == "leaky block":
-            kept = self.random.uniform(0.01, self.random.uniform(0.15, 0.5), len(kept))
+            most = self.random.choice([0.2, 0.5, 0.9, 1, 1])
+            kept = most * self.random.uniform(0.08, 1, len(kept))
+        elif shape == "throttling":
+            kept[:] = self.random.uniform(0.3, 0.6)
         else:
             kept[:] = leak if shape == "hours" else 0
+        # Readers with no known city live where the others do.
+        kept = np.append(kept, np.average(kept, weights=self.shares[:-1]))
         self._scale(kind, start, length, kept)
 
     def bot(self) -> None:
         start = int(self.random.integers(self.world.quiet_days, self.world.days)) * 24
         length = int(self.random.choice([6, 24, 72, 240, 480]))
-        city = self.random.integers(self.city_count)
+        city = self.random.integers(-1, self.city_count)
         usual = self.rates.sum(axis=0).mean()
         self.rates[city, start : start + length] += usual * self.random.uniform(0.1, 2)
         self._record("bot", start, length)
 
     def upgrade(self, day: int) -> None:
         """Some cities get a new name, or pass all or part of their traffic to other cities."""
-        later = self.rates[:, day * 24 :]
-        for city in self.random.choice(self.city_count, self.random.integers(1, 4), replace=False):
+        hour = self.random.choice([0, int(self.random.integers(24))])
+        later = self.rates[:, day * 24 + hour :]
+        cities = np.arange(-1, self.city_count)
+        for city in self.random.choice(cities, self.random.integers(1, 4), replace=False):
             others = np.delete(np.arange(len(self.shares)), city)
             heirs = self.random.choice(others, self.random.integers(1, 4), replace=False)
             moved = later[city] * self.random.choice([0.5, 0.9, 1, 1])
@@ -171,4 +183,4 @@ class _Story:
 
     def _record(self, kind: str, start: int, length: int) -> None:
         last_day = min((start + length - 1) // 24, self.world.days - 1)
-        self.events.append(Event(self.code, kind, start // 24, last_day))
+        self.events.append(Event(self.code, kind, start // 24, last_day, start % 24))

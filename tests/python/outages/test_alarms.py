@@ -22,6 +22,20 @@ def uneven_holiday(number, hour, usual):
     return {city: n * part for (city, n), part in zip(usual.items(), kept, strict=True)}
 
 
+def from_noon(first, length, kept):
+    """For `length` hours from noon, each city keeps its part of `kept`, or else everything."""
+
+    def story(number, hour, usual):
+        is_on = 0 <= (number - first) * 24 + hour - 12 < length
+        return {city: n * (kept.get(city, 1) if is_on else 1) for city, n in usual.items()}
+
+    return story
+
+
+def unplaced(number, hour, usual):
+    return {"Unknown": sum(scaled(44, 45, 0.05)(number, hour, usual).values())}
+
+
 def relabelled(heir):
     def story(number, hour, usual):
         if number >= 45:
@@ -44,6 +58,10 @@ OUTAGES = {
     "XF": scaled(30, 85, 0.05, ["Port"]),
     "XG": scaled(66, 66, 0, ["Capital"], hours=range(2, 10)),
     "XH": scaled(35, 90, 0.1),
+    "XI": from_noon(70, 24, {"Capital": 0.25}),
+    "XJ": from_noon(75, 24, {"Capital": 0.6, "Port": 0.1, "North": 0.95, "Lake": 0.3}),
+    "XT": scaled(50, 84, 0.53),
+    "XU": unplaced,
     "NA": scaled(97, DAYS, 0.02, ["Port", "South"]),
 }
 LOOK_ALIKES = {
@@ -89,6 +107,10 @@ def test_each_outage_is_one_alarm_and_nothing_else_is(world):
         ("XF", day(30), day(85), "cities", False),
         ("XG", day(66), day(66), "cities", False),
         ("XH", day(35), day(90), "nationwide", False),
+        ("XI", day(70), day(71), "cities", False),
+        ("XJ", day(75), day(76), "cities", False),
+        ("XT", day(59), day(84), "nationwide", False),
+        ("XU", day(44), day(45), "nationwide", False),
     ]
 
 
@@ -101,11 +123,12 @@ def test_an_alarm_says_what_was_lost(world):
     assert alarms["XD"]["dark_city_count"] == 6
     assert alarms["XH"]["share_lost"] == pytest.approx(0.9, abs=0.01)
     assert alarms["XE"]["reason"].startswith("Traffic collapsed for 4 hours")
+    assert "longer than a holiday: 4" in alarms["XT"]["reason"]
 
 
 def test_later_data_keeps_an_alarms_start(world):
     starts = world.query("select country_code, first_day from marts.outage_alarms")
-    assert sorted(world.early_alarms) == sorted(row for row in starts if row[1] <= day(60))
+    assert sorted(world.early_alarms) == sorted(row for row in starts if row[1] < day(60))
 
 
 def test_the_expected_range_holds_calm_days_and_outlasts_a_long_outage(world):
@@ -164,6 +187,42 @@ def test_a_var_makes_an_alarm_an_error_unless_it_is_muted(world, new_project, tm
         seed.write(f"NA,{day(96)},,A cable is being repaired\n")
     project.dbt("build", "-s", "muted_outages", "outage_alarms", **strict)
     assert project.query("select country_code from marts.outage_alarms where is_muted") == [("NA",)]
+
+
+def test_a_countrys_missing_rows_are_an_outage_only_once_a_later_day_has_come(world, project):
+    shutil.copytree(world.state, project.state)
+    others = {code: story for code, story in STORIES.items() if code not in ("XA", "XB")}
+    project.write("pageviews/newest.csv", traffic(others, [DAYS]))
+    project.write("pageviews/morning.csv", traffic({"XB": calm}, [DAYS], hours=range(9)))
+    ongoing = "select country_code from marts.outage_alarms where is_ongoing order by all"
+    log = build(project)
+    assert f"XA has no data for {day(DAYS)}: a blackout or a late file" in log
+    assert f"XB has no data for the newest hours of {day(DAYS)}" in log
+    assert project.query(ongoing) == [("NA",)]
+
+    project.write("pageviews/afternoon.csv", traffic({"XB": calm}, [DAYS], hours=range(9, 24)))
+    project.write("pageviews/next.csv", traffic(others | {"XB": calm}, [DAYS + 1]))
+    assert f"Internet outage in XA since {day(DAYS)}" in build(project)
+    assert project.query(ongoing) == [("XA",)]
+
+
+def test_subdivisions_raise_no_alarm_when_they_begin_and_then_tell_namesakes_apart(project):
+    def rows(days, has_subdivisions):
+        stories = {"XA": scaled(45, 45, 0, ["Lake"]), "XB": scaled(18, 23, 0, ["Port"])}
+        lines = traffic(stories, days, hours=range(0, 24, 2)).splitlines()
+        header = lines[0].replace("city", "subdivision,city" if has_subdivisions else "state,city")
+        cells = [line.split(",") for line in lines[1:]]
+        names = {"Lake": "Capital"}
+        return "\n".join(
+            [header, *(",".join([*c[:7], names.get(c[6], c[6]), c[7]]) for c in cells)]
+        )
+
+    project.write("pageviews/a.csv", rows(range(20), False))
+    project.write("pageviews/b.csv", rows(range(20, 48), True))
+    build(project)
+    assert project.query(
+        "select first_day, last_day, dark_cities from marts.outage_alarms order by all"
+    ) == [(day(18), day(23), "Port"), (day(45), day(45), "Capital (Lake)")]
 
 
 def test_one_country_with_daily_data(project):

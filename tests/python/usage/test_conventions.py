@@ -18,13 +18,6 @@ API = {
     *("incremental_partitions", "is_stale", "built_partitions", "refuse", "warn"),
 }
 FILE_READERS = {"stg_page_summaries__pages", "stg_pageviews__city_hours", "stg_telemetry__pings"}
-# Not written to these conventions yet.
-PENDING = {
-    "int_outages__country_days",
-    "int_outages__dark_cities",
-    "outage_signals",
-    "outage_alarms",
-}
 
 
 def is_of_the_feed(path):
@@ -40,9 +33,7 @@ def compiled(built, new_project):
     models = [
         SimpleNamespace(**node)
         for node in manifest["nodes"].values()
-        if node["resource_type"] == "model"
-        and not is_of_the_feed(node["name"])
-        and node["name"] not in PENDING
+        if node["resource_type"] == "model" and not is_of_the_feed(node["name"])
     ]
     log = (project.folder / "logs/dbt.log").read_text()
     return SimpleNamespace(manifest=manifest, models=models, log=log)

@@ -1,0 +1,10 @@
+models:
+  - name: int_outages__dark_cities
+    description: One row per city that was dark on the day of an onset.
+    columns:
+      - {name: day, description: "The day, in the files' time zone."}
+      - {name: country_code, description: The country's code. `NA` is Namibia.}
+      - {name: subdivision, description: Empty while the country's cities go by name alone.}
+      - {name: city, description: The city's name.}
+      - {name: city_name, description: "The name, with the subdivision if another city shares it."}
+      - {name: usual_views, description: Its usual views in a whole day.}

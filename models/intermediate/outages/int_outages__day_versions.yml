@@ -1,0 +1,6 @@
+models:
+  - name: int_outages__day_versions
+    description: One row per day with data, for the models that join countries with their cities.
+    columns:
+      - {name: day, description: "The day, in the files' time zone."}
+      - {name: version, description: Changes when either was built again for the day.}

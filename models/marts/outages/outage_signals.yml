@@ -1,0 +1,49 @@
+models:
+  - name: outage_signals
+    description: >
+      One row per day and country, with the range that its past led one to expect. During an outage
+      the range stays as it was before the onset.
+    data_tests:
+      - has_grain:
+          arguments: {columns: [day, country_code]}
+    columns:
+      - {name: day, data_type: date, description: "The day, in the files' time zone."}
+      - {name: country_code, data_type: string, description: The country's code. `NA` is Namibia.}
+      - name: country_name
+        data_type: string
+        description: From the seed `countries`, or else the code.
+      - name: status
+        data_type: string
+        description: >
+          `normal`, `outage`, `short history` or `no data`. The last also marks a country whose rows
+          stop on the newest day, which is a blackout or a late file.
+      - name: outage_kind
+        data_type: string
+        description: >
+          `nationwide`, `cities` or `hours`; null outside outages.
+      - {name: view_count, data_type: bigint, description: Views by users.}
+      - {name: expected_views, data_type: double, description: The usual views times `coverage`.}
+      - {name: expected_views_low, data_type: double, description: Three standard deviations below.}
+      - name: expected_views_high
+        data_type: double
+        description: Three standard deviations above.
+      - name: entropy
+        data_type: double
+        description: City entropy by views, in bits; null without views.
+      - {name: usual_entropy, data_type: double, description: Its median in the three weeks before.}
+      - {name: usual_entropy_low, data_type: double, description: Three standard deviations below.}
+      - {name: usual_entropy_high, data_type: double, description: Three standard deviations above.}
+      - name: dark_hour_count
+        data_type: bigint
+        description: Hours in which the whole country's traffic had collapsed.
+      - name: missing_hour_count
+        data_type: bigint
+        description: Past hours with no row for any country.
+      - name: coverage
+        data_type: double
+        description: >
+          The part of an ordinary day's views that could be expected. It is under 1 when hours are
+          missing or most countries fell together.
+      - name: history_days
+        data_type: bigint
+        description: Days with views in the eight weeks before.
