@@ -18,6 +18,10 @@ vars:
   keep_snapshots: 7
   # IP feed: fields whose changes do not count, such as client.concentration.skew.
   ignored_fields: []
+  # IP feed: the share of its rows that a day may lose, if not 0.05, and the share of its values
+  # that a column may lose, if not 0.8, such as {ai_types_id: 1}.
+  ip_max_shrink: null
+  ip_max_loss: {}
 
   # Spark: catalogue tables to read beside a source's folder. See docs/spark.md.
   source_tables: {}

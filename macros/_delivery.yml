@@ -31,8 +31,32 @@ macros:
         description: >
           An expression over the key that names groups of rows. A delivery in which a whole group
           is missing is refused.
+      - name: related
+        type: list[any]
+        description: >
+          More tables to write together with this one, in an order that their foreign keys allow.
+          Each is a `ref(…)`, or a dict with `relation` and any of `table`, `key`, `compare`,
+          `ignore`, `keyless`, `max_shrink` and `max_loss`.
+      - name: ignore
+        type: any
+        description: Columns whose changes alone are not worth a write, and that `compare` leaves out.
+      - name: keyless
+        type: bool
+        description: Replace changed rows if no key identifies them, although the table has a primary key.
+      - name: max_shrink
+        type: any
+        description: The share of its rows, from 0 to 1, that the table may lose in one delivery.
+      - name: max_loss
+        type: dict[string, any]
+        description: By column, the share of its values, from 0 to 1, that it may lose in a dated dump.
+
+  - name: delivered_tables
+    description: The tables of a `deliver` call, each with a name and a relation that the plugin can read.
+    docs: {show: false}
+    arguments:
+      - {name: given, type: "list[any]", description: "Relations, or dicts with a `relation`."}
 
   - name: reason_to_hold
     description: >
       For a hook that lets data out of the warehouse. Gives none if this is a full `dbt build` in
-      which every test upstream of the calling model ran and passed, and otherwise the reason.
+      which every model upstream of the caller was built and every test there passed, and otherwise the reason.

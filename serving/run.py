@@ -1,12 +1,16 @@
 """Runs this project's dbt on TIDELINE_SERVING_URL, which a dbt profile cannot take apart."""
 
+import json
 import os
+import ssl
 import sys
 from contextlib import closing
 from pathlib import Path
 
+from tideline.delivery.control import Control
 from tideline.delivery.databases.mysql_session import Session
-from tideline.delivery.urls import ServerUrl, serving_url
+from tideline.delivery.destination import serving_url
+from tideline.delivery.urls import ServerUrl
 from tideline.errors import TidelineError
 
 FOLDER = Path(__file__).absolute().parent
@@ -16,12 +20,7 @@ def profile_variables() -> dict[str, str]:
     url = serving_url()
     if not isinstance(url, ServerUrl):
         raise TidelineError("The reader views need a mysql:// URL in TIDELINE_SERVING_URL.")
-    if url.checks_certificate:
-        raise TidelineError(
-            "dbt-mysql cannot check a certificate, which TIDELINE_SERVING_URL asks for. Run this"
-            " over a socket or a tunnel, with a URL that has no TLS options."
-        )
-    with closing(Session(url)) as session:
+    with closing(Session(url, Control(print, print))) as session:
         adapter = "mariadb" if session.is_mariadb else "mysql"
     return {
         "SERVING_ADAPTER": adapter,
@@ -31,6 +30,21 @@ def profile_variables() -> dict[str, str]:
         "SERVING_DATABASE": url.database,
         "SERVING_USER": url.user,
         "DBT_ENV_SECRET_PASSWORD": url.password,
+        "SERVING_TLS": json.dumps(tls_arguments(url)),
+    }
+
+
+def tls_arguments(url: ServerUrl) -> dict[str, object]:
+    """The URL's TLS options, as MySQL Connector/Python takes them."""
+    if not url.checks_certificate:
+        return {"ssl_disabled": url.options.get("ssl") == "off"}
+    files = {name: path for name, path in url.options.items() if name.startswith("ssl_")}
+    return {
+        "ssl_ca": ssl.get_default_verify_paths().cafile,
+        **{name: str(Path(path).absolute()) for name, path in files.items()},
+        "ssl_verify_cert": True,
+        "ssl_verify_identity": url.checks_host_name,
+        "use_pure": True,  # Python's own checks, the same as a delivery's.
     }
 
 
@@ -40,5 +54,5 @@ if __name__ == "__main__":
     except TidelineError as error:
         sys.exit(str(error))
     os.environ.update(DBT_PROJECT_DIR=str(FOLDER), DBT_PROFILES_DIR=str(FOLDER))
-    dbt = FOLDER / ".venv/bin/dbt"
-    os.execv(dbt, [dbt, *(sys.argv[1:] or ["build"])])
+    python = FOLDER / ".venv/bin/python"
+    os.execv(python, [python, FOLDER / "dbt_with_tls.py", *(sys.argv[1:] or ["build"])])

@@ -1,8 +1,11 @@
-"""A table's planned changes, kept in DuckDB in the order of writing, and their statements."""
+"""Planned changes, kept in DuckDB in the order of writing, and the statements that make them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby, takewhile
+from operator import itemgetter
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -13,47 +16,116 @@ from tideline.errors import TidelineError
 
 PAGE_ROWS = 30_000
 PAGE_BYTES = 16 << 20
+# What a row adds to a statement besides its text: a comma, and a keyword or quotes.
+ROW_OVERHEAD = 4
 
-Row = tuple[int, bytes]
+# The number of an action and the text for it. Where order matters, also the row's stage, and
+# whether the next row must be in the same transaction.
+Row = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Action:
+    """One way to write rows of one table."""
+
+    layout: Layout
+    # None if each text is a whole statement.
+    change: Change | None
+    # The change that a row counts as. None for a row that is only moved out of the way, or back.
+    counted: Change | None
+    # The columns that the text has values for, where they are not the usual ones.
+    columns: tuple[Column, ...] | None = None
+    # The column that narrows the search for a row without a key.
+    probe: Column | None = None
+
+    @classmethod
+    def usual(cls, layout: Layout, probe: Column | None = None) -> list["Action"]:
+        """An action for each change, under that change's number."""
+        return [cls(layout, change, change, probe=probe) for change in Change]
+
+    @property
+    def is_by_handle(self) -> bool:
+        is_delete = self.change in (Change.DELETE, Change.DELETE_COPY)
+        return is_delete and self.layout.is_multiset and self.columns is None
+
+    @property
+    def is_scan(self) -> bool:
+        return self.change is not Change.INSERT and (self.is_by_handle or self.layout.is_scanned)
+
+    def statements(self, database: Database, texts: Sequence[bytes]) -> list[Statement]:
+        layout, table = self.layout, self.layout.table
+        names = [column.name for column in self.columns or layout.columns]
+        key = [column.name for column in layout.key]
+        if self.change is None:
+            return [Statement(text) for text in texts]
+        if self.change is Change.INSERT:
+            # A plain insert: should its key clash, that fails and loses no row.
+            return [database.insert(table.name, names, b",".join(texts))]
+        if self.change is Change.UPDATE:
+            if layout.upserts and not self.columns:
+                return [database.insert(table.name, names, b",".join(texts), key, layout.respells)]
+            columns = self.columns or layout.updated
+            return database.update(table, layout.key, columns, texts, layout.kept_blank)
+        if self.is_by_handle:
+            has_copies = self.change is Change.DELETE_COPY
+            return database.delete_rows(table, layout.columns, self.probe, texts, has_copies)
+        if layout.has_row_key and not layout.protected:
+            return [database.delete(table.name, key, b",".join(texts))]
+        return [database.delete_matching(table, layout.key, texts, self._is_childless(database))]
+
+    def _is_childless(self, database: Database) -> str:
+        """Keeps a row that gained a child after the planning, which then starts again."""
+        quote, conditions = database.quote, ["true"]
+        for key in self.layout.protected:
+            points_here = " and ".join(
+                f"{quote(self.layout.table.name)}.{quote(theirs)} = tideline_child.{quote(ours)}"
+                for ours, theirs in zip(key.columns, key.referenced, strict=True)
+            )
+            conditions.append(
+                f"not exists (select 1 from {key.child_sql} as tideline_child where {points_here})"
+            )
+        return " and ".join(conditions)
 
 
 @dataclass(frozen=True)
 class Changes:
-    """Each row of the table `name` holds a change, its first key value, and its SQL text."""
+    """Each row of the table `name` holds an `action`, a `first_key` and the `text` for its SQL."""
 
     duck: DuckDBPyConnection
-    layout: Layout
     name: str
-    counts: Counter[Change]
+    actions: Sequence[Action]
+    # The rows of each action, by its number.
+    counts: Counter[int]
     byte_count: int = 0
     # The bytes of rows that one statement has room for.
     room: int = 0
-    # The column that narrows a keyless delete.
-    probe: Column | None = None
+    # Whether the rows also have a `stage`, within which their order is free, and `is_glued`.
+    is_staged: bool = False
 
     @classmethod
     def store(
         cls,
         duck: DuckDBPyConnection,
         database: Database,
-        layout: Layout,
         name: str,
+        actions: Sequence[Action],
         query: str,
-        probe: Column | None = None,
+        is_staged: bool = False,
     ) -> "Changes":
         duck.execute(f"create or replace temp table {name} as {query}")
         sizes = duck.execute(
-            f"select change, count(*), sum(strlen(text)), max(strlen(text)) from {name} group by 1"
+            f"select action, count(*), sum(strlen(text)), max(strlen(text)) from {name} group by 1"
         ).fetchall()
-        frame = sum(4 * len(column.name.encode()) + 130 for column in layout.columns) + 400
-        room = database.max_statement_bytes - frame
-        if (longest := max((row[3] for row in sizes), default=0)) > room:
-            raise TidelineError(
-                f"A row of {layout.table.name} takes {longest:,} bytes as SQL, more than"
-                f" max_allowed_packet leaves ({room:,}). Nothing was written. Raise that setting."
-            )
-        counts = Counter({Change(row[0]): row[1] for row in sizes})
-        return cls(duck, layout, name, counts, sum(row[2] for row in sizes), room, probe)
+        room = database.max_statement_bytes - max(_frame(action.layout) for action in actions)
+        for action, _, _, longest in sizes:
+            if longest > room:
+                raise TidelineError(
+                    f"A row of {actions[action].layout.table.name} takes {longest:,} bytes as SQL,"
+                    f" more than max_allowed_packet leaves ({room:,}). Nothing was written. Raise"
+                    " that setting."
+                )
+        counts = Counter({row[0]: row[1] for row in sizes})
+        return cls(duck, name, actions, counts, sum(row[2] for row in sizes), room, is_staged)
 
     def __len__(self) -> int:
         return self.counts.total()
@@ -61,16 +133,15 @@ class Changes:
     def pages(self) -> Iterator[list[Row]]:
         step = max(1, min(PAGE_ROWS, PAGE_BYTES * len(self) // max(self.byte_count, 1)))
         for start in range(0, len(self), step):
-            yield self.duck.execute(
-                f"select change, encode(text) from {self.name}"
-                f" where rowid >= {start} and rowid < {start + step} order by rowid"
-            ).fetchall()
+            yield self._rows(f"where rowid >= {start} and rowid < {start + step} order by rowid")
 
-    def first(self, change: Change, limit: int) -> list[Row]:
-        return self.duck.execute(
-            f"select change, encode(text) from {self.name}"
-            f" where change = {change.value} order by rowid limit {limit}"
-        ).fetchall()
+    def first(self, limit: int) -> list[Row]:
+        """The first rows of each action."""
+        place = "row_number() over (partition by action order by rowid)"
+        return self._rows(
+            f"where rowid in (select rowid from {self.name} qualify {place} <= {limit})"
+            " order by rowid"
+        )
 
     def first_key_at(self, position: int) -> str | None:
         found = self.duck.execute(
@@ -79,23 +150,34 @@ class Changes:
         return found[0][0] if found else None
 
     def statements(self, database: Database, rows: Sequence[Row]) -> list[Statement]:
-        texts: list[list[bytes]] = [[] for _ in Change]
-        for change, text in rows:
-            texts[change].append(text)
-        table, columns = self.layout.table, self.layout.columns
-        key = [column.name for column in self.layout.key]
         statements = []
-        for change, chosen in zip(Change, texts, strict=True):
-            if not chosen:
-                continue
-            if change in (Change.INSERT, Change.UPDATE):
-                # A new row is a plain insert: should its key clash, that fails and loses no row.
-                update_by = key if change is Change.UPDATE else ()
-                names = [column.name for column in columns]
-                statements.append(database.insert(table.name, names, b",".join(chosen), update_by))
-            elif key:
-                statements.append(database.delete(table.name, key, b",".join(chosen)))
-            else:
-                has_copies = change is Change.DELETE_COPY
-                statements += database.delete_rows(table, columns, self.probe, chosen, has_copies)
+        stages = groupby(rows, itemgetter(2)) if self.is_staged else [(0, iter(rows))]
+        for _, stage in stages:
+            texts = defaultdict(list)
+            for row in stage:
+                texts[row[0]].append(row[1])
+            for action, waiting in sorted(texts.items()):
+                while waiting:
+                    count = fitting(waiting, self.room)
+                    statements += self.actions[action].statements(database, waiting[:count])
+                    waiting = waiting[count:]
         return statements
+
+    def _rows(self, clauses: str) -> list[Row]:
+        fields = "action, encode(text)" + ", stage, is_glued" * self.is_staged
+        return self.duck.execute(f"select {fields} from {self.name} {clauses}").fetchall()
+
+
+def fitting(texts: Sequence[bytes], room: int) -> int:
+    """How many of the first texts fit into so many bytes; at least one."""
+    if sum(map(len, texts)) + ROW_OVERHEAD * len(texts) <= room:
+        return len(texts)
+    ends = accumulate(len(text) + ROW_OVERHEAD for text in texts)
+    return max(1, sum(1 for _ in takewhile(room.__ge__, ends)))
+
+
+def _frame(layout: Layout) -> int:
+    """The most that a statement takes besides its rows."""
+    name = len(layout.table.name.encode())
+    columns = sum(4 * len(c.name.encode()) + name + 130 for c in layout.table.columns)
+    return columns + 400 * (1 + len(layout.key) + len(layout.protected))

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from tideline.errors import TidelineError
 
 LOG_SECONDS = 10
+# How long a database may take over an answer once the run is to end.
+LAST_ANSWER_SECONDS = 3
 
 
 class Interrupted(TidelineError):
@@ -22,14 +24,21 @@ class OutOfTime(Exception):
 @dataclass
 class Control:
     log: Callable[[str], None]
-    # When the budget began, by `time.monotonic`.
-    started: float = field(default_factory=time.monotonic)
+    # For what a person should see even in a quiet run.
+    warn: Callable[[str], None]
+    # When the budget runs out, by `time.monotonic`.
+    deadline: float | None = None
     stop: threading.Event = field(default_factory=threading.Event)
     _logged_at: dict[str, float] = field(default_factory=dict)
 
     def check(self) -> None:
         if self.stop.is_set():
             raise Interrupted
+
+    def reason_to_end(self) -> Exception | None:
+        if self.stop.is_set():
+            return Interrupted()
+        return OutOfTime() if self.deadline and time.monotonic() > self.deadline else None
 
     def sleep(self, seconds: float) -> None:
         self.stop.wait(max(seconds, 0))

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from tideline.delivery import values
-from tideline.delivery.databases import connect
-from tideline.delivery.databases.base import Pack, Packs
+from tideline.delivery.databases.base import Database, Pack, Packs
 from tideline.delivery.schema import Column, Kind
-from tideline.delivery.urls import Url
 from tideline.errors import TidelineError
 
+PACK_ROWS = 50_000
 TEMPORAL_TYPES = {Kind.DATE: "date", Kind.DATETIME: "timestamp", Kind.TIME: "time"}
 
 
@@ -28,8 +28,12 @@ def load(
     selected: str,
     packs: Packs,
     check: Callable[[], None] = lambda: None,
+    overlap: bool = True,
 ) -> int:
-    """Fill a temporary table with expressions over the packs' fields, and count its rows."""
+    """Fill a temporary table with expressions over the packs' fields, and count its rows.
+
+    Packs that use `duck` themselves cannot `overlap` with their storing.
+    """
     names = field_names(columns).values()
     nulls = ", ".join(f"null::varchar as {name}" for name in names)
     duck.execute(
@@ -48,6 +52,8 @@ def load(
             duck.execute(insert, [pack.separator, pack.null, *pack.columns]).fetchall()[0][0]
         )
 
+    if not overlap:
+        return sum(map(store, packs))
     # DuckDB stores one pack while the database packs the next.
     with closing(packs), ThreadPoolExecutor(1) as background:
         count, storing = 0, background.submit(int)
@@ -58,18 +64,28 @@ def load(
         return count + storing.result()
 
 
+def load_rows(
+    duck: DuckDBPyConnection, into: str, selected: str, rows: Sequence[Sequence[Any]]
+) -> None:
+    """As `load`, for rows that Python holds. There must be at least one."""
+    columns = [Column(str(number), Kind.TEXT, "text") for number in range(len(rows[0]))]
+    packs = (
+        Pack.of_rows(rows[start : start + PACK_ROWS]) for start in range(0, len(rows), PACK_ROWS)
+    )
+    load(duck, into, columns, selected, packs)
+
+
 class TableCopy:
     """A table or view on its way into the DuckDB table `into`."""
 
-    def __init__(self, duck: DuckDBPyConnection, url: Url, name: str, into: str) -> None:
-        self._duck, self._into = duck, into
-        with ExitStack() as on_failure:
-            self._database = on_failure.enter_context(connect(url, read_only=True))
-            table = self._database.describe(name)
-            if table is None:
-                raise TidelineError(f"{url} has no table or view {name} that this user may read.")
-            self.table = table
-            on_failure.pop_all()
+    def __init__(self, duck: DuckDBPyConnection, database: Database, name: str, into: str) -> None:
+        self._duck, self._database, self.into = duck, database, into
+        table = database.describe(name)
+        if table is None:
+            raise TidelineError(
+                f"{database.url} has no table or view {name} that this user may read."
+            )
+        self.table = table
 
     def create_empty(self) -> bool:
         """Create the copy with no rows. False if its types may change once the rows are known."""
@@ -77,10 +93,7 @@ class TableCopy:
         return not any(column.kind in TEMPORAL_TYPES for column in self.table.columns)
 
     def fill(self, check: Callable[[], None]) -> None:
-        """Copy the rows as of one moment, and disconnect."""
-        with self._database as database:
-            database.hold_snapshot()
-            self._load(database.read(self.table, self.table.columns), check)
+        self._load(self._database.read(self.table, self.table.columns), check)
 
     def _load(self, packs: Packs, check: Callable[[], None] = lambda: None) -> None:
         duck, fields = self._duck, field_names(self.table.columns)
@@ -90,7 +103,7 @@ class TableCopy:
             f"{field}::{_natural_type(duck, column, field)} as {values.identifier(column.name)}"
             for column, field in fields.items()
         )
-        duck.execute(f"create or replace table {self._into} as select {typed} from copied")
+        duck.execute(f"create or replace table {self.into} as select {typed} from copied")
         duck.execute("drop table copied")
 
 

@@ -21,6 +21,10 @@ def create(duck: DuckDBPyConnection) -> None:
     """)
 
 
+def has_delivered(duck: DuckDBPyConnection) -> bool:
+    return bool(duck.execute(f"from {TABLE} where outcome = 'finished' limit 1").fetchall())
+
+
 def run_and_record(duck: DuckDBPyConnection, delivery: Delivery, invocation_id: str) -> None:
     started_at, outcome = now(), "failed"
     try:

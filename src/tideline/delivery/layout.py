@@ -1,12 +1,16 @@
 """Matching a model's columns and key to the table's, before anything is read or written."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database
+from tideline.delivery.keys import choose_key
 from tideline.delivery.request import Source
-from tideline.delivery.schema import Column, Kind, Table, UniqueKey
+from tideline.delivery.schema import Column, ForeignKey, Kind, Table, UniqueKey
+from tideline.delivery.urls import without_password
 from tideline.errors import TidelineError
 
 # Changes of type that leave the values to decide. Dates come as text when one is 0000-00-00.
@@ -14,9 +18,10 @@ INTERCHANGEABLE = [
     {Kind.INTEGER, Kind.DECIMAL},
     *({Kind.TEXT, kind} for kind in (Kind.DATE, Kind.DATETIME, Kind.TIME)),
 ]
+LIKE_A_PATH = re.compile(r"[/\\:@.]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     source: Source
     # The table as it will be, once created or given its `added` columns.
@@ -27,9 +32,15 @@ class Layout:
     # The columns to write, each with the expression for its comparable value in the model.
     expressions: Mapping[Column, str]
     key: tuple[Column, ...]
-    compare: tuple[Column, ...]
-    # Whether an inserted row can clash with a row that is yet to be deleted.
-    can_clash: bool
+    # Rows compare by all their values. A key then only pairs up the rows that have one.
+    is_multiset: bool
+    # Foreign keys between this table and tables that are written with it.
+    links: tuple[ForeignKey, ...] = ()
+    # Foreign keys of other tables that point here, and those of them that must not cascade.
+    outside: tuple[ForeignKey, ...] = ()
+    protected: tuple[ForeignKey, ...] = ()
+    # ENUM columns in which some changed row holds '' and keeps it, though it cannot be written.
+    kept_blank: tuple[Column, ...] = ()
 
     @property
     def columns(self) -> list[Column]:
@@ -37,20 +48,87 @@ class Layout:
 
     @property
     def signature(self) -> str:
-        """Changes when an equal hash may no longer mean an equal row."""
         return ", ".join(sorted(column.name.lower() for column in self.columns))
 
+    @cached_property
+    def left_to_server(self) -> list[Column]:
+        return [c for c in self.table.columns if c not in self.expressions and not c.generated]
 
-def match(database: Database, source: Source, types: Mapping[str, str], is_listed: bool) -> Layout:
-    """`types` are the model's; `is_listed` says whether `tideline_deliveries` has the table."""
-    spelling = {name.lower(): name for name in types}
-    if unknown := [n for n in (*source.key, *source.compare) if n.lower() not in spelling]:
-        raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
-    key_names = [spelling[name.lower()] for name in source.key]
+    @cached_property
+    def index(self) -> UniqueKey | None:
+        """The table's unique key on just the key's columns."""
+        keys = (key for key in self.table.unique_keys if not key.is_computed)
+        return next((k for k in keys if set(self.table.named(k.columns)) == set(self.key)), None)
 
+    @property
+    def has_row_key(self) -> bool:
+        """Whether the table itself sees to it that the key finds one row."""
+        return self.index in self.table.row_keys
+
+    @property
+    def respells(self) -> bool:
+        """Whether a key can change its bytes and stay the same to the table, as de to DE."""
+        return bool(self.index and not self.index.is_exact)
+
+    @cached_property
+    def updated(self) -> tuple[Column, ...]:
+        return tuple(c for c in self.columns if self.respells or c not in self.key)
+
+    @property
+    def may_alter(self) -> bool:
+        """Where triggers are hidden, only a table that tideline made is taken to have none."""
+        return not self.is_owned if self.table.may_alter is None else self.table.may_alter
+
+    @property
+    def upserts(self) -> bool:
+        """Whether an upsert can find no other row than UPDATE would, and do nothing else."""
+        return (
+            self.has_row_key
+            and len(self.table.unique_keys) == 1
+            and not (self.left_to_server or self.may_alter or self.kept_blank)
+        )
+
+    @property
+    def is_order_free(self) -> bool:
+        """Whether no change can depend on another, even in a way that the planner cannot see."""
+        is_alone = len(self.table.unique_keys) <= self.has_row_key
+        return is_alone and not (self.is_multiset or self.may_alter or self.outside)
+
+    @property
+    def is_scanned(self) -> bool:
+        return not self.table.indexed & {column.name for column in self.key}
+
+    @cached_property
+    def referenced(self) -> set[Column]:
+        keys = (key for key in (*self.links, *self.outside) if key.parent == self.table.id)
+        return {column for key in keys for column in self.table.named(key.referenced)}
+
+    @cached_property
+    def watched(self) -> list[Column]:
+        """The columns whose old values decide how a row is written. Most tables have none."""
+        table, found = self.table, set(self.referenced)
+        for key in table.unique_keys:
+            if key is not self.index or self.respells or self.is_multiset:
+                found.update(c for c in table.named(key.columns) if c in self.expressions)
+        for link in self.links:
+            found.update(table.named(link.columns) if link.child == table.id else ())
+        found.update(filter(values.may_hold_blank, self.columns))
+        return [c for c in table.columns if c in found or c in self.key] if found else []
+
+
+def match(
+    database: Database, source: Source, types: Mapping[str, str], delivered: Collection[str] | None
+) -> Layout:
+    """`types` are the model's. `delivered` are the columns that an owned table has had from it."""
     existing = database.describe(source.table)
-    table = existing or database.new_table(source.table, types, key_names or source.new_key)
-    is_owned = is_listed or existing is None
+    types = {n: t for n, t in types.items() if _is_asked_for(database, n, source, existing)}
+    spelling = {name.lower(): name for name in types}
+    named = (*source.key, *source.compare, *source.ignore, *source.max_loss)
+    if unknown := [name for name in named if name.lower() not in spelling]:
+        raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
+
+    table = existing or _new_table(database, source, types, spelling)
+    is_owned = delivered is not None or existing is None
     added = tuple(database.new_column(n, t, 0) for n, t in types.items() if not table.column(n))
     problems = [table.unwritable] if table.unwritable else []
     if added and not is_owned:
@@ -60,45 +138,66 @@ def match(database: Database, source: Source, types: Mapping[str, str], is_liste
     expressions = {}
     for column in table.columns:
         name = spelling.get(column.name.lower())
-        if column.generated or (name is None and column.auto_increment):
+        if column.generated:
             continue
         if name is None:
-            problems.append(f"has the column {column.name}, which the source lacks")
+            fills_itself = column.nullable or column.has_default or column.auto_increment
+            # A column that the model used to fill would go stale unnoticed.
+            if not fills_itself or column.name.lower() in (delivered or ()):
+                problems.append(f"has the column {column.name}, which the source lacks")
             continue
         kinds = {column.kind, database.new_column(name, types[name], 0).kind}
         if is_owned and len(kinds) > 1 and kinds not in INTERCHANGEABLE:
             problems.append(f"has {name} as {column.declared}, the source as {types[name]}")
         value = values.identifier(name)
         expressions[column] = values.from_model(column, value, types[name], table.name)
-
-    written = {column.name.lower(): column for column in expressions}
-    key = _choose_key(table, key_names, set(written))
-    if key_names and not key:
-        problems.append(f"has no primary or unique NOT NULL key on ({', '.join(key_names)})")
     if problems:
         raise TidelineError(
             f"{table.name} {'; it '.join(problems)}. Nothing was written. Change the source or"
             " the table so that they agree."
         )
-    return Layout(
-        source=source,
-        table=table,
-        is_new=existing is None,
-        is_owned=is_owned,
-        added=added,
-        expressions=expressions,
-        key=tuple(written[name.lower()] for name in key.columns) if key else (),
-        compare=tuple(written[n.lower()] for n in source.compare if n.lower() in written),
-        can_clash=len(table.unique_keys) > 1 or bool(key and not key.is_exact),
-    )
+    key = choose_key(table, source, expressions)
+    return Layout(source, table, not existing, is_owned, added, expressions, key, not key)
 
 
-def _choose_key(table: Table, wanted: Sequence[str], written: set[str]) -> UniqueKey | None:
-    for key in table.row_keys:
-        names = {name.lower() for name in key.columns}
-        if names <= written and (not wanted or names == {name.lower() for name in wanted}):
-            return key
-    return None
+def relate(
+    layout: Layout,
+    foreign_keys: Sequence[ForeignKey],
+    together: Collection[str],
+    may_cascade: Collection[str],
+) -> Layout:
+    """Add the foreign keys. `together` has the ids of the tables that are written with it."""
+    here = layout.table.id
+    links = [
+        key
+        for key in foreign_keys
+        if here in (key.child, key.parent) and key.child in together and key.parent in together
+    ]
+    outside = [key for key in foreign_keys if key.parent == here and key.child not in together]
+    protected = [key for key in outside if key.child.lower() not in may_cascade]
+    return replace(layout, links=tuple(links), outside=tuple(outside), protected=tuple(protected))
+
+
+def _is_asked_for(database: Database, name: str, source: Source, table: Table | None) -> bool:
+    if name not in source.incidental or name.lower() in map(str.lower, source.key):
+        return True
+    column = table and table.column(name)
+    if not (table and column):
+        return False
+    pointers = (key for key in database.foreign_keys if key.parent == table.id)
+    return not column.is_incidental or any(column.name in key.referenced for key in pointers)
+
+
+def _new_table(
+    database: Database, source: Source, types: Mapping[str, str], spelling: Mapping[str, str]
+) -> Table:
+    if LIKE_A_PATH.search(source.table):
+        raise TidelineError(
+            f"There is no table {without_password(source.table)} in {database.url}, and that looks"
+            " like a file or a URL. Nothing was written. Give a table's plain name."
+        )
+    key = source.key or next(iter(source.own_keys), ())
+    return database.new_table(source.table, types, [spelling[name.lower()] for name in key])
 
 
 def _names(columns: Sequence[Column]) -> str:

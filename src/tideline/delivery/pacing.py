@@ -16,11 +16,19 @@ BUDGET_SHARE = 0.9
 class Pacer:
     spread: float
     deadline: float | None
+    _transaction_seconds: float = TRANSACTION_SECONDS
     _size: int = FIRST_BATCH
     _end: float | None = None
     _start: float = 0.0
     _seconds_per_row: float = 0.0
     _tick_rows: int = MAX_BATCH
+
+    def keep_under(self, limit: float) -> None:
+        """Stay well within the server's limit on the time of a statement."""
+        self._transaction_seconds = min(TRANSACTION_SECONDS, limit / 5)
+
+    def shrink(self) -> None:
+        self._size = max(1, self._size // 4)
 
     def begin(self, row_count: int, now: float, reserve: float = 0.0) -> None:
         """Lay the rows out in time. After a new plan, the end stays where it was."""
@@ -49,8 +57,8 @@ class Pacer:
 
     def observe(self, row_count: int, seconds: float) -> None:
         """Size the next batch by how long the last one took, growing at most twofold."""
-        fitting = int(row_count * TRANSACTION_SECONDS / max(seconds, 1e-6))
-        if seconds > TRANSACTION_SECONDS or fitting > self._size:
+        fitting = int(row_count * self._transaction_seconds / max(seconds, 1e-6))
+        if seconds > self._transaction_seconds or fitting > self._size:
             self._size = max(1, min(fitting, 2 * self._size, MAX_BATCH))
 
     def is_out_of_time(self, now: float) -> bool:

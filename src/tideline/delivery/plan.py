@@ -1,79 +1,88 @@
-"""Planning: read a table back, and diff it against its source in DuckDB. Nothing here writes."""
+"""What planning one table gives, and the parts that keyed and keyless planning share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
-
-from duckdb import DuckDBPyConnection
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from tideline.delivery import values
 from tideline.delivery.changes import Changes
-from tideline.delivery.databases.base import Change, Database, Packs
-from tideline.delivery.extract import field_names, load
+from tideline.delivery.databases.base import Change
 from tideline.delivery.layout import Layout
 from tideline.delivery.schema import Column
-
-DELETE, UPDATE, INSERT, DELETE_COPY = (f"{change.value}::tinyint" for change in Change)
+from tideline.delivery.sides import UPDATE, Sides
+from tideline.errors import TidelineError
 
 
 @dataclass(frozen=True)
 class Plan:
-    layout: Layout
+    sides: Sides
     changes: Changes
     held_count: int
     wanted_count: int
+    # For each column, how many values the table has and how many the source has, if counted.
+    filled: Mapping[Column, tuple[int, int]] = field(default_factory=dict)
     # Groups of rows that the table has and the source lacks entirely, with their sizes.
-    lost_groups: Mapping[str, int]
+    lost_groups: Mapping[str, int] = field(default_factory=dict)
     # Rows of sets that the source no longer has. They wait until no parent points to them.
     unwanted_count: int = 0
+    # Whether rows with an equal hash were taken to be equal.
+    is_by_hash: bool = False
+    # The columns that were allowed to differ.
+    lagging: tuple[Column, ...] = ()
+    # SQL over `pairs` for the text that deletes a row which has no key.
+    handle: str = "null"
+
+    @property
+    def layout(self) -> Layout:
+        return self.sides.layout
+
+    @property
+    def name(self) -> str:
+        return self.layout.table.name
+
+    @property
+    def found(self) -> Counter[int]:
+        """The rows of each `Change`, with surplus copies among the deleted."""
+        counts = self.changes.counts.copy()
+        counts[Change.DELETE] += counts.pop(Change.DELETE_COPY, 0)
+        return counts
 
 
-class Planner:
-    """What keyed and keyless planning share. `held` is the target's side, `wanted` the source's.
+def filled_marks(sides: Sides, named: Mapping[Column, str]) -> str:
+    """Columns for `count_filled` that say whether each of these has a value."""
+    return ", ".join(f"{values.is_filled(c, named[c])} as has_{n}" for c, n in sides.names.items())
 
-    In its SQL the columns are `c0`, `c1`, …, so no user's name can clash with one of its own.
-    The temporary tables that outlive the planning start with `prefix`.
-    """
 
-    def __init__(
-        self,
-        duck: DuckDBPyConnection,
-        database: Database,
-        layout: Layout,
-        prefix: str,
-        check: Callable[[], None],
-    ) -> None:
-        self.layout = layout
-        self._duck, self._database, self._prefix, self._check = duck, database, prefix, check
-        self._names = {column: f"c{number}" for number, column in enumerate(layout.columns)}
-        selected = ", ".join(f"{layout.expressions[c]} as {n}" for c, n in self._names.items())
-        self._wanted = f"(select {selected} from {layout.source.relation})"
+def count_filled(sides: Sides, held: str) -> dict[Column, tuple[int, int]]:
+    counts = ", ".join(f"count(*) filter (has_{name})" for name in sides.names.values())
+    wanted = f"(select {filled_marks(sides, sides.names)} from {sides.wanted})"
+    before, after = (sides.rows(f"select {counts} from {rows}")[0] for rows in (held, wanted))
+    return dict(zip(sides.names, zip(before, after, strict=True), strict=True))
 
-    def _read_back(self, columns: Sequence[Column], selected: str) -> int:
-        count = load(self._duck, "held", columns, selected, self._packs(columns), self._check)
-        self.layout.source.wait_for_rows()
-        return count
 
-    def _packs(self, columns: Sequence[Column]) -> Packs:
-        present = [column for column in columns if column not in self.layout.added]
-        if not self.layout.is_new:
-            for pack in self._database.read(self.layout.table, present):
-                yield pack.with_nulls([column in self.layout.added for column in columns])
+def written_row(sides: Sides) -> str:
+    """SQL for the text of an insert or an update, as `Action.statements` takes it."""
+    layout, row = sides.layout, sides.literal_of(sides.layout.columns)
+    if layout.upserts or not (layout.key and layout.updated):
+        return row
+    old = sides.names | sides.old_names
+    named = [*((c, old[c]) for c in layout.key), *((c, sides.names[c]) for c in layout.updated)]
+    return f"if(change = {UPDATE}, {sides.literal(named)}, {row})"
 
-    def _held_values(self, columns: Iterable[Column]) -> dict[Column, str]:
-        fields = field_names(list(columns)).items()
-        return {c: values.from_database(c, field) for c, field in fields if c in self._names}
 
-    def _literal(self, named: Mapping[Column, str]) -> str:
-        spelled = (", ".join(self._database.literal_parts(c, value)) for c, value in named.items())
-        return "concat('(', " + ", ',', ".join(spelled) + ", ')')"
-
-    def _store(self, name: str, query: str, order: str, probe: Column | None = None) -> Changes:
-        query = f"select change, first_key, text from ({query}) order by {order}"
-        return Changes.store(
-            self._duck, self._database, self.layout, f"{self._prefix}_{name}", query, probe
+def with_blanks_kept(sides: Sides) -> Sides:
+    """An ENUM holds '' once a lax session gave it no member. That can stay, but not be written."""
+    kept = []
+    for column in filter(values.may_hold_blank, sides.layout.columns):
+        [(count, new_count)] = sides.rows(
+            f"select count(*), count(*) filter ({sides.has_moved([column])})"
+            f" from {sides.temp('changed')} where {sides.names[column]} = ''"
+            f" and change in ({Change.UPDATE.value}, {Change.INSERT.value})"
         )
-
-    def _rows(self, sql: str) -> list[Any]:
-        self._check()
-        return self._duck.execute(sql).fetchall()
+        if new_count:
+            raise TidelineError(
+                f"{sides.layout.table.name}.{column.name} ({column.declared}) cannot be given this"
+                " value: ''. Nothing was written."
+            )
+        kept += [column] * bool(count)
+    return replace(sides, layout=replace(sides.layout, kept_blank=tuple(kept))) if kept else sides

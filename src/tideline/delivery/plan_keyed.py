@@ -1,194 +1,277 @@
-"""Planning for a table with a key."""
+"""Planning for a table with a key: read it back, and diff it against its source in DuckDB."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from tideline.delivery import values
-from tideline.delivery.changes import Changes
+from tideline.delivery.changes import Action, Changes
 from tideline.delivery.databases.base import Change
-from tideline.delivery.plan import DELETE, INSERT, UPDATE, Plan, Planner
-from tideline.delivery.schema import Column, Kind
+from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept, written_row
+from tideline.delivery.recheck import reason_to_doubt
+from tideline.delivery.schema import Column
+from tideline.delivery.sides import DELETE, INSERT, UPDATE, Sides
+from tideline.delivery.tokens import add_tokens
 from tideline.errors import TidelineError
 
-SUSPECT_KEYS = 500
+
+class NullsRepeat(TidelineError):
+    """Several rows have a NULL in the key, which the table's own unique key allows."""
 
 
-class KeyedPlanner(Planner):
-    @property
-    def _key(self) -> str:
-        return ", ".join(self._names[column] for column in self.layout.key)
+class HashInDoubt(Exception):
+    """The rows that were compared in every column give a reason to compare them all."""
 
-    @property
-    def _first(self) -> str:
-        return self._names[self.layout.key[0]]
 
-    @property
-    def _unwanted(self) -> str:
-        return f"{self._prefix}_unwanted"
+@dataclass
+class KeyedPlanner:
+    sides: Sides
+    # Columns that may differ without being a change.
+    lagging: Sequence[Column]
+    counts_values: bool
+    is_set: bool
+    groups: str | None
+    # Where in the key's range the writing starts.
+    start_key: str | None
+    start_anywhere: bool
 
-    def plan(
-        self,
-        compared: Sequence[Column] | None,
-        *,
-        is_set: bool = False,
-        groups: str | None = None,
-        start_key: str | None = None,
-        start_anywhere: bool = False,
-    ) -> Plan:
-        """Diff by key and by the `compared` columns, or by all of them for None."""
-        held_count = self._find_differences(compared)
-        wanted_groups = self._group_sizes(self._wanted, groups)
+    def __post_init__(self) -> None:
+        self._layout = self.sides.layout
+        self._held, self._differences = self.sides.temp("held"), self.sides.temp("differences")
+        self._first = self.sides.names[self._layout.key[0]]
+
+    def plan(self, hashes: Sequence[Column] | None) -> Plan:
+        """Diff by key and by the columns in `hashes`, or by all of them for None."""
+        sides, layout = self.sides, self._layout
+        counts_values = self.counts_values and hashes is None
+        compared = layout.columns if hashes is None else hashes
+        compared = [c for c in compared if c not in layout.key and c not in self.lagging]
+        held_count = self._read(compared, counts_values)
+        found = self._find_differences(compared)
+        wanted_groups = self._group_sizes(sides.wanted)
         wanted_count = sum(wanted_groups.values())
-        found = Counter(dict(self._rows("select change, count(*) from differences group by 1")))
         self._require_unique_key(
             held_count + found[Change.INSERT] - found[Change.DELETE] == wanted_count
         )
-        if self.layout.can_clash and found[Change.INSERT]:
-            self._require_distinct_to_table()
-        removed = self._group_sizes(f"(from differences where change = {DELETE})", groups)
+        if layout.respells and found[Change.INSERT] and found[Change.DELETE] and self._respell():
+            found = self._find_differences(compared)
+        if hashes is not None and (
+            reason := reason_to_doubt(sides, self.lagging, self.counts_values)
+        ):
+            raise HashInDoubt(reason)
+        filled = count_filled(sides, self._held) if counts_values and held_count else {}
+        removed = self._group_sizes(f"{self._differences} where change = {DELETE}")
         lost = {name: size for name, size in removed.items() if name not in wanted_groups}
 
-        unwanted_count = self._set_aside_unwanted() if is_set and found[Change.DELETE] else 0
-        if start_anywhere and found:
-            [(start_key,)] = self._rows(
-                f"select {self._first}::varchar from differences using sample 1"
-            )
-        changes = self._render(found, held_count, start_key)
-        self._duck.execute("drop table differences; drop table if exists unsorted")
+        if layout.watched:
+            self._pair_up(found.total())
+            sides = self.sides = with_blanks_kept(sides)
+        else:
+            sides.rows(f"drop table {self._held}")
+        unwanted_count = self._set_aside_unwanted() if self.is_set and found[Change.DELETE] else 0
+        start_key = self.start_key
+        if self.start_anywhere and found:
+            [(start_key,)] = sides.rows(
+                f"select {self._first}::varchar from {self._differences} using sample 1"
+            ) or [(None,)]
         return Plan(
-            self.layout, changes, held_count, wanted_count, lost if groups else {}, unwanted_count
+            sides,
+            self._render(found, held_count, start_key),
+            held_count,
+            wanted_count,
+            filled,
+            lost if self.groups else {},
+            unwanted_count,
+            is_by_hash=hashes is not None,
+            lagging=tuple(self.lagging),
         )
 
-    def unwanted_ids(self, limit: int) -> list[str]:
-        """Literals for the ids of the sets that `prunable` may delete."""
-        column = self.layout.key[0]
-        literal = self._literal({column: self._names[column]})
-        return [
-            row[0]
-            for row in self._rows(f"select distinct {literal} from {self._unwanted} limit {limit}")
+    def _read(self, compared: Sequence[Column], counts_values: bool) -> int:
+        sides, layout = self.sides, self._layout
+        counted = layout.columns if counts_values else []
+        columns = list(dict.fromkeys([*layout.key, *compared, *counted, *layout.watched]))
+        held = sides.held_values(columns)
+        fields = [
+            sides.aliased({column: held[column] for column in layout.key}),
+            f"{self._fingerprint(compared, held)} as fingerprint",
+            sides.aliased(held, sides.old_names),
+            filled_marks(sides, held) if counts_values else "",
         ]
+        return sides.read_back(self._held, columns, ", ".join(filter(None, fields)))
 
-    def prunable(self, ids_in_use: str) -> Changes:
-        """Deletes for the unwanted sets whose id the query `ids_in_use` does not give."""
-        rows = f"{self._unwanted} anti join ({ids_in_use}) as used (id) on {self._first} = used.id"
-        return self._store("pruned", self._deletes(rows), order=self._key)
+    def _fingerprint(self, compared: Sequence[Column], named: Mapping[Column, str]) -> str:
+        if len(compared) > 1:
+            return f"md5_number({self.sides.literal((c, named[c]) for c in compared)})"
+        return named[compared[0]] if compared else "true"
 
-    def _find_differences(self, compared: Sequence[Column] | None) -> int:
-        """Fill `differences` with the key and change of each row that differs; count the table."""
-        key = self.layout.key
-        others = [
-            c for c in (self.layout.columns if compared is None else compared) if c not in key
-        ]
-        held = self._held_values([*key, *others])
-
-        def fingerprint(named: Mapping[Column, str]) -> str:
-            if len(others) > 1:
-                return self._digest({column: named[column] for column in others})
-            return named[others[0]] if others else "true"
-
-        held_key = ", ".join(f"{held[column]} as {self._names[column]}" for column in key)
-        count = self._read_back([*key, *others], f"{held_key}, {fingerprint(held)} as fingerprint")
-        self._duck.execute(f"""
-            create or replace temp table differences as
+    def _find_differences(self, compared: Sequence[Column]) -> Counter[int]:
+        """Fill `differences` with the key and the change of each row that differs."""
+        sides = self.sides
+        key = (sides.names[column] for column in self._layout.key)
+        fingerprint = self._fingerprint(compared, sides.names)
+        sides.create(
+            self._differences,
+            f"""
             select
-                {self._key},
+                {", ".join(f"coalesce(wanted.{name}, held.{name}) as {name}" for name in key)},
                 case
-                    when wanted.{self._first} is null then {DELETE}
-                    when held.{self._first} is null then {INSERT}
+                    when is_wanted is null then {DELETE}
+                    when is_held is null then {INSERT}
                     else {UPDATE}
                 end as change
             from (
-                select {self._key}, {fingerprint(self._names)} as fingerprint from {self._wanted}
+                select {sides.key}, {fingerprint} as fingerprint, true as is_wanted
+                from {sides.wanted}
             ) as wanted
-            full join held using ({self._key})
+            full join (select *, true as is_held from {self._held}) as held
+                on {sides.same_key("wanted", "held")}
             where
-                wanted.{self._first} is null
-                or held.{self._first} is null
-                or wanted.fingerprint is distinct from held.fingerprint;
+                is_wanted is null
+                or is_held is null
+                or wanted.fingerprint is distinct from held.fingerprint
+                {f"or {self._is_respelled()}" if self._layout.respells else ""}
+            """,
+        )
+        return Counter(
+            dict(sides.rows(f"select change, count(*) from {self._differences} group by 1"))
+        )
 
-            drop table held
+    def _is_respelled(self) -> str:
+        names, old = self.sides.names, self.sides.old_names
+        return " or ".join(f"held.{names[c]} is distinct from {old[c]}" for c in self._layout.key)
+
+    def _respell(self) -> int:
+        """Give the source's key to each held row that the table would take for the same row."""
+        sides, key = self.sides, self._layout.key
+        assert self._layout.index
+        rows = f"from {self._differences} where change != {UPDATE}"
+        add_tokens(
+            sides, "spellings", rows, self._layout.index.parts, {c: sides.names[c] for c in key}
+        )
+        assignments = ", ".join(f"{sides.names[c]} = new.{sides.names[c]}" for c in key)
+        [(count,)] = sides.rows(f"""
+            update {self._held} as held set {assignments}
+            from spellings as old join spellings as new using (token)
+            where old.change = {DELETE} and new.change = {INSERT}
+                and {sides.same_key("old", "held")}
         """)
-        return count
+        return int(count)
+
+    def _pair_up(self, change_count: int) -> None:
+        sides, changed = self.sides, self.sides.temp("changed")
+        fields = ", ".join(
+            [
+                *(
+                    f"{'found' if column in self._layout.key else 'wanted'}.{name}"
+                    for column, name in sides.names.items()
+                ),
+                *sides.old_names.values(),
+            ]
+        )
+        with_wanted = f"join {sides.wanted} as wanted on {sides.same_key('found', 'wanted')}"
+        sides.create(
+            changed,
+            f"""
+            select {sides.first_id} + found.rowid as id, change, {fields}
+            from {self._differences} as found
+            left {with_wanted}
+            left join {self._held} as held on {sides.same_key("found", "held")}
+            """,
+        )
+        sides.rows(f"""
+            create or replace temp view {sides.temp("pairs")} as
+            from {changed}
+            union all
+            select {sides.first_id + change_count} + found.rowid, null, {fields}
+            from {self._held} as found
+            anti join {self._differences} as other on {sides.same_key("found", "other")}
+            {with_wanted}
+        """)
 
     def _render(self, found: Counter[int], held_count: int, start_key: str | None) -> Changes:
+        sides, layout = self.sides, self.sides.layout
+        actions = Action.usual(layout)
         if not found:
-            return Changes(self._duck, self.layout, "", Counter())
-        query = self._deletes(f"differences where change = {DELETE}")
+            return Changes(sides.duck, "", actions, Counter())
+        kept = f"change as action, {self._first} as first_key"
+        if layout.watched:
+            kept += ", id"
+            deleted = written = sides.temp("changed")
+        elif held_count:
+            deleted = self._differences
+            written = (
+                f"(select wanted.*, change from {sides.wanted} as wanted"
+                f" join (from {self._differences} where change != {DELETE}) as found"
+                f" on {sides.same_key('wanted', 'found')})"
+            )
+        else:
+            deleted, written = (
+                self._differences,
+                f"(select *, {INSERT} as change from {sides.wanted})",
+            )
+        query = (
+            f"select {kept}, {sides.literal_of(layout.key)} as text, {sides.key}"
+            f" from {deleted} where change = {DELETE}"
+        )
         if found[Change.INSERT] or found[Change.UPDATE]:
-            changed = f"(from differences where change != {DELETE})"
-            rows = f"{self._wanted} join {changed} using ({self._key})"
-            if not held_count:
-                rows = f"(select *, {INSERT} as change from {self._wanted})"
-            query += f"""
-                union all
-                select change, {self._first}, {self._literal(self._names)}, {self._key} from {rows}
-            """
+            query += (
+                f" union all select {kept}, {written_row(sides)}, {sides.key}"
+                f" from {written} where change != {DELETE}"
+            )
         if held_count:
             # Two steps, because a large join and a large sort together can exhaust the memory.
-            self._duck.execute(f"create or replace temp table unsorted as {query}")
+            sides.create("unsorted", query)
             query = "from unsorted"
-        order = ["change"] if self.layout.can_clash else []
+        order = [] if layout.is_order_free and not layout.is_scanned else ["action"]
         if start_key is not None:
             # Go on where the last run ran out of time, and wrap around.
-            key_type = values.comparable_type(self.layout.key[0])
+            key_type = values.comparable_type(layout.key[0])
             order.append(f"{self._first} < try_cast({values.quoted(start_key)} as {key_type})")
-        return self._store("changes", query, order=", ".join([*order, self._key]))
-
-    def _deletes(self, rows: str) -> str:
-        key = {column: self._names[column] for column in self.layout.key}
-        return (
-            f"select {DELETE} as change, {self._first} as first_key,"
-            f" {self._literal(key)} as text, {self._key} from {rows}"
-        )
+        order.append(sides.key)
+        query = f"select * exclude ({sides.key}) from ({query}) order by {', '.join(order)}"
+        changes = Changes.store(sides.duck, sides.database, sides.temp("changes"), actions, query)
+        sides.rows("drop table if exists unsorted")
+        return changes
 
     def _set_aside_unwanted(self) -> int:
+        sides = self.sides
         is_unwanted = (
-            f"change = {DELETE} and {self._first} not in (select {self._first} from {self._wanted})"
+            f"change = {DELETE} and {self._first} not in (select {self._first} from {sides.wanted})"
         )
-        self._duck.execute(
-            f"create or replace temp table {self._unwanted} as from differences where {is_unwanted}"
+        count = sides.create(
+            sides.temp("unwanted"), f"from {self._differences} where {is_unwanted}"
         )
-        return int(self._rows(f"delete from differences where {is_unwanted}")[0][0])
+        for table in (self._differences, *[sides.temp("changed")] * bool(self._layout.watched)):
+            sides.rows(f"delete from {table} where {is_unwanted}")
+        return count
 
     def _require_unique_key(self, counts_add_up: bool) -> None:
+        sides, layout = self.sides, self._layout
+        name = layout.table.name
         # A repeat of a key that the table has upsets the counts, so only new keys need grouping.
-        rows = f"differences where change = {INSERT}" if counts_add_up else self._wanted
-        repeated = self._rows(
-            f"select {self._key} from {rows} group by all having count(*) > 1 limit 1"
-        )
-        if repeated:
-            raise TidelineError(
-                f"The source of {self.layout.table.name} has several rows for the key"
-                f" {', '.join(map(repr, repeated[0]))}. Nothing was written. Make the key unique."
-            )
+        is_quick = counts_add_up and layout.has_row_key
+        suspects = {
+            f"The source of {name}": f"{self._differences} where change = {INSERT}"
+            if is_quick
+            else sides.wanted
+        }
+        if not layout.has_row_key:
+            suspects[name] = self._held
+        has_null = " or ".join(f"{sides.names[column]} is null" for column in layout.key)
+        for holder, rows in suspects.items():
+            for repeated in sides.rows(
+                f"select {sides.key} from {rows} group by {sides.key} having count(*) > 1"
+                f" order by {has_null} limit 1"
+            ):
+                error = NullsRepeat if layout.index and None in repeated else TidelineError
+                raise error(
+                    f"{holder} has several rows for the key {', '.join(map(repr, repeated))} in"
+                    f" ({', '.join(column.name for column in layout.key)}). Nothing was written."
+                    " Make the key unique, or choose another."
+                )
 
-    def _require_distinct_to_table(self) -> None:
-        """Ask the database about keys that look alike. Any that this misses fail their insert."""
-        key = {column: self._names[column] for column in self.layout.key}
-        folded = ", ".join(
-            f"lower(strip_accents(rtrim({name})))" if column.kind is Kind.TEXT else name
-            for column, name in key.items()
-        )
-        literals = ", ".join(self._literal({column: name}) for column, name in key.items())
-        suspects = self._rows(
-            f"select {literals} from {self._wanted}"
-            f" qualify count(*) over (partition by {folded}) > 1"
-            f" order by {folded} limit {SUSPECT_KEYS}"
-        )
-        if suspects and (clash := self._database.colliding(self.layout.key, suspects)):
-            raise TidelineError(
-                f"The source has several keys that collide under the collation of"
-                f" {self.layout.table.name}, such as {clash}. Nothing was written. Merge them in"
-                " the source, or give the column a binary collation."
-            )
-
-    def _group_sizes(self, rows: str, groups: str | None) -> dict[str, int]:
-        key = ", ".join(f"{self._names[c]} as {values.identifier(c.name)}" for c in self.layout.key)
-        return dict(
-            self._rows(
-                f"select {groups or 'null'}, count(*) from (select {key} from {rows}) group by 1"
-            )
-        )
-
-    def _digest(self, named: Mapping[Column, str]) -> str:
-        return f"md5_number({self._literal(named)})"
+    def _group_sizes(self, rows: str) -> dict[str, int]:
+        names = self.sides.names
+        key = ", ".join(f"{names[c]} as {values.identifier(c.name)}" for c in self._layout.key)
+        query = f"select {self.groups or 'null'}, count(*) from (select {key} from {rows})"
+        return dict(self.sides.rows(f"{query} group by 1"))

@@ -1,69 +1,117 @@
-"""Planning for a table with no key."""
+"""Planning for a table whose rows have no key, or not all of them."""
 
+from collections.abc import Mapping
+
+from tideline.delivery.changes import Action, Changes
 from tideline.delivery.extract import field_names
-from tideline.delivery.plan import DELETE, DELETE_COPY, INSERT, Plan, Planner
+from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept, written_row
 from tideline.delivery.schema import Column, Kind
+from tideline.delivery.sides import DELETE, DELETE_COPY, INSERT, UPDATE, Sides
+from tideline.delivery.tokens import add_tokens
 
 
-class KeylessPlanner(Planner):
-    def plan(self) -> Plan:
-        """Diff as multisets. Every insert comes first, so that a changed row is never missing."""
-        columns = [*self.layout.columns, *self._database.hidden_columns]
-        fields = field_names(columns)
-        held_count = self._read_back(columns, "*")
-        names = self._names.values()
-        row = ", ".join(names)
-        held_row = ", ".join(
-            f"{value} as {self._names[c]}" for c, value in self._held_values(columns).items()
-        )
-        self._duck.execute(f"""
-            create or replace temp table differences as
-            select {row}, count(is_held) as copies, count(*) - 2 * count(is_held) as missing
-            from (
-                select {held_row}, true as is_held from held
-                union all
-                select *, null from {self._wanted}
-            )
-            group by {row}
-            having missing != 0
-        """)
-        [(gain,)] = self._rows("select coalesce(sum(missing), 0) from differences")
-        probe = self._most_telling()
-        is_same = " and ".join(f"held.{n} is not distinct from surplus.{n}" for n in names)
-        query = f"""
-            select {INSERT} as change, null as first_key, {self._literal(self._names)} as text
-            from (select *, unnest(range(missing)) from differences where missing > 0)
+def plan_keyless(sides: Sides, counts_values: bool) -> Plan:
+    """Diff as multisets. Every insert comes first, so that a changed row is never missing."""
+    layout, held, changed = sides.layout, sides.temp("held"), sides.temp("changed")
+    columns = [*dict.fromkeys([*layout.columns, *layout.watched]), *sides.database.hidden_columns]
+    held_count = sides.read_back(held, columns, "*")
+    held_values = sides.held_values(columns)
+    fields = filter(None, [sides.aliased(held_values), sides.aliased(held_values, sides.old_names)])
+    held_rows = f"(select {sides.first_id} + rowid as id, *, {', '.join(fields)} from {held})"
+
+    names = sides.names.values()
+    row = ", ".join(names)
+    sides.create(
+        "differences",
+        f"""
+        select {row}, count(is_held) as copies, count(*) - 2 * count(is_held) as missing
+        from (
+            select {row}, true as is_held from {held_rows}
             union all
-            select
-                if(copies > 1, {DELETE_COPY}, {DELETE}),
-                null,
-                {self._database.row_handle(fields, probe)}
-            from (
-                select held.*, copies
-                from (select *, {held_row} from held) as held
-                join (select *, rowid as id from differences where missing < 0) as surplus
-                    on {is_same}
-                qualify row_number() over (partition by id) <= -missing
-            )
-        """
-        changes = self._store("changes", query, f"change != {INSERT}, change, text", probe)
-        self._duck.execute("drop table held; drop table differences")
-        return Plan(self.layout, changes, held_count, held_count + gain, {})
+            select *, null from {sides.wanted}
+        )
+        group by {row}
+        having missing != 0
+        """,
+    )
+    [(gain,)] = sides.rows("select coalesce(sum(missing), 0) from differences")
+    is_same = " and ".join(f"held.{name} is not distinct from surplus.{name}" for name in names)
+    sides.create(
+        changed,
+        f"""
+        select held.*, if(copies > 1, {DELETE_COPY}, {DELETE}) as change
+        from {held_rows} as held
+        join (select *, rowid as number from differences where missing < 0) as surplus on {is_same}
+        qualify row_number() over (partition by number) <= -missing
+        union all by name
+        select {sides.first_id + held_count} + row_number() over () as id, {row}, {INSERT} as change
+        from (select *, unnest(range(missing)) from differences where missing > 0)
+        """,
+    )
+    if layout.key:
+        _pair_by_key(sides)
+    if layout.watched:
+        sides.rows(f"""
+            create or replace temp view {sides.temp("pairs")} as
+            from {changed} union all by name from {held_rows} anti join {changed} using (id)
+        """)
+        sides = with_blanks_kept(sides)
 
-    def _most_telling(self) -> Column | None:
-        """The short column that varies most among the rows that differ."""
-        candidates = [
-            column
-            for column in self.layout.columns
-            if column.type_name.endswith(("int", "char")) and (column.max_characters or 0) <= 255
-        ]
-        if not candidates:
-            return None
-        counts = ", ".join(f"approx_count_distinct({self._names[column]})" for column in candidates)
-        [distinct] = self._rows(f"select {counts} from differences")
-        # Comparing integers costs the server less than comparing text.
-        scores = [
-            n * (4 if c.kind is Kind.INTEGER else 1)
-            for c, n in zip(candidates, distinct, strict=True)
-        ]
-        return candidates[scores.index(max(scores))]
+    probe = _most_telling(sides)
+    handle = sides.database.row_handle(_written(sides, field_names(columns)), probe)
+    query = f"""
+        select change as action, null as first_key, id,
+            if(change in ({INSERT}, {UPDATE}), {written_row(sides)}, {handle}) as text
+        from {changed}
+        order by change != {INSERT}, change, text
+    """
+    actions = Action.usual(sides.layout, probe)
+    changes = Changes.store(sides.duck, sides.database, sides.temp("changes"), actions, query)
+    filled = {}
+    if counts_values:
+        filled = count_filled(sides, f"(select {filled_marks(sides, held_values)} from {held})")
+    if not layout.watched:
+        sides.rows(f"drop table {held}; drop table {changed}")
+    return Plan(sides, changes, held_count, held_count + gain, filled, handle=handle)
+
+
+def _pair_by_key(sides: Sides) -> None:
+    """A row that goes and one that comes with the same key, and no NULL in it, are one update."""
+    changed, layout = sides.temp("changed"), sides.layout
+    assert layout.index
+    named = {column: sides.names[column] for column in layout.key}
+    add_tokens(sides, "keyed", f"from {changed}", layout.index.parts, named)
+    assignments = ", ".join(f"{name} = new.{name}" for name in sides.names.values())
+    sides.rows(f"""
+        create or replace temp table couples as
+        select distinct on (old.id) old.id as old_id, new.*
+        from keyed as old join keyed as new using (token)
+        where old.change = {DELETE} and new.change = {INSERT};
+
+        update {changed} set change = {UPDATE}, {assignments}
+        from couples as new where {changed}.id = old_id;
+
+        delete from {changed} where id in (select id from couples)
+    """)
+
+
+def _written(sides: Sides, fields: Mapping[Column, str]) -> dict[Column, str]:
+    return {c: fields[c] for c in (*sides.layout.columns, *sides.database.hidden_columns)}
+
+
+def _most_telling(sides: Sides) -> Column | None:
+    """The short column that varies most among the rows that differ."""
+    candidates = [
+        column
+        for column in sides.layout.columns
+        if column.type_name.endswith(("int", "char")) and (column.max_characters or 0) <= 255
+    ]
+    if not candidates:
+        return None
+    counts = ", ".join(f"approx_count_distinct({sides.names[column]})" for column in candidates)
+    [distinct] = sides.rows(f"select {counts} from differences")
+    # Comparing integers costs the server less than comparing text.
+    scores = [
+        n * (4 if c.kind is Kind.INTEGER else 1) for c, n in zip(candidates, distinct, strict=True)
+    ]
+    return candidates[scores.index(max(scores))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from tideline.delivery.changes import Changes
 from tideline.delivery.databases.base import Change, Database, Statement
 from tideline.delivery.plan import Plan
 from tideline.delivery.request import Counts
@@ -14,6 +15,7 @@ def preview(
     database: Database,
     definitions: Sequence[Statement],
     plans: Sequence[Plan],
+    script: Sequence[Changes],
     log: Callable[[str], None],
 ) -> dict[str, Counts]:
     """Log the SQL for the first rows of each kind of change, and count them all."""
@@ -24,16 +26,21 @@ def preview(
             log(f"{sql[:SHOWN_CHARACTERS]}{' …' * (len(sql) > SHOWN_CHARACTERS)};")
 
     show(definitions)
-    counts = {}
-    for plan in plans:
-        table, found = plan.layout.table.name, plan.changes.counts
-        for change in (Change.INSERT, Change.UPDATE, Change.DELETE, Change.DELETE_COPY):
-            if found[change]:
-                show(plan.changes.statements(database, plan.changes.first(change, SHOWN_ROWS)))
-            if found[change] > SHOWN_ROWS:
-                log(f"-- and {found[change] - SHOWN_ROWS:,} more rows like these")
-        deleted = found[Change.DELETE] + found[Change.DELETE_COPY] + plan.unwanted_count
-        counts[table] = Counts(
-            table, plan.wanted_count, found[Change.INSERT], found[Change.UPDATE], deleted
+    for changes in filter(None, script):
+        rows = changes.first(SHOWN_ROWS)
+        if changes.is_staged:
+            show(changes.statements(database, rows))
+        for action in dict.fromkeys(row[0] for row in rows if not changes.is_staged):
+            show(changes.statements(database, [row for row in rows if row[0] == action]))
+        if len(changes) > len(rows):
+            log(f"-- and {len(changes) - len(rows):,} more rows like these")
+    return {
+        plan.name: Counts(
+            plan.name,
+            plan.wanted_count,
+            plan.found[Change.INSERT],
+            plan.found[Change.UPDATE],
+            plan.found[Change.DELETE] + plan.unwanted_count,
         )
-    return counts
+        for plan in plans
+    }

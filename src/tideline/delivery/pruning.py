@@ -1,16 +1,14 @@
 """Finding the sets that no parent in the target points to any more."""
 
-from collections.abc import Callable, Sequence
-
-from duckdb import DuckDBPyConnection
+from collections.abc import Sequence
 
 from tideline.delivery import values
-from tideline.delivery.changes import Changes
-from tideline.delivery.databases.base import Database
+from tideline.delivery.changes import Action, Changes
 from tideline.delivery.extract import field_names, load
 from tideline.delivery.layout import Layout
-from tideline.delivery.plan_keyed import KeyedPlanner
+from tideline.delivery.plan import Plan
 from tideline.delivery.schema import Column
+from tideline.delivery.sides import DELETE, Sides
 from tideline.errors import TidelineError
 
 # Up to this many ids, the database filters the parents; beyond, it sends every parent's ids.
@@ -28,19 +26,14 @@ def pointer(parent: Layout, child: Layout) -> Column:
     return column
 
 
-def plan_pruning(
-    duck: DuckDBPyConnection,
-    database: Database,
-    parent: Layout,
-    sets: Sequence[KeyedPlanner],
-    check: Callable[[], None],
-) -> list[Changes]:
+def plan_pruning(parent: Sides, sets: Sequence[Plan]) -> list[Changes]:
     """Deletes for each table of sets, from one pass over the parents as they are now.
 
     The target decides, not the source: a parent keeps an old id while a change to it is ignored.
     """
-    pointers = [pointer(parent, planner.layout) for planner in sets]
-    ids = [planner.unwanted_ids(MAX_LISTED_IDS + 1) for planner in sets]
+    database = parent.database
+    pointers = [pointer(parent.layout, plan.layout) for plan in sets]
+    ids = [_unwanted_ids(plan.sides) for plan in sets]
     names = [database.quote(column.name) for column in pointers]
     where = " or ".join(
         f"{n} in ({','.join(listed)})" for n, listed in zip(names, ids, strict=True)
@@ -52,8 +45,22 @@ def plan_pruning(
     selected = "distinct " + ", ".join(
         f"{values.from_database(c, f)} as {f}" for c, f in fields.items()
     )
-    load(duck, "in_use", [*fields], selected, database.read(parent.table, [*fields], where), check)
-    return [
-        planner.prunable(f"select {fields[column]} from in_use")
-        for planner, column in zip(sets, pointers, strict=True)
-    ]
+    packs = database.read(parent.layout.table, [*fields], where)
+    load(parent.duck, "in_use", [*fields], selected, packs, parent.check)
+    return [_unused(plan.sides, fields[c]) for plan, c in zip(sets, pointers, strict=True)]
+
+
+def _unwanted_ids(sides: Sides) -> list[str]:
+    ids = f"select distinct {sides.literal_of(sides.layout.key[:1])} from {sides.temp('unwanted')}"
+    return [row[0] for row in sides.rows(f"{ids} limit {MAX_LISTED_IDS + 1}")]
+
+
+def _unused(sides: Sides, field: str) -> Changes:
+    key = sides.layout.key
+    query = f"""
+        select {DELETE} as action, null as first_key, {sides.literal_of(key)} as text
+        from {sides.temp("unwanted")} anti join in_use on {sides.names[key[0]]} = in_use.{field}
+        order by {sides.key}
+    """
+    actions = Action.usual(sides.layout)
+    return Changes.store(sides.duck, sides.database, sides.temp("pruned"), actions, query)

@@ -1,15 +1,19 @@
 """Watching the replicas that a delivery must not outrun."""
 
+from tideline.delivery.control import Control
 from tideline.delivery.databases.base import OutOfTouch
 from tideline.delivery.databases.mysql_session import Session
 from tideline.delivery.settings import Settings
 from tideline.delivery.urls import ServerUrl, parse_url
 from tideline.errors import TidelineError
 
+# A replica that takes longer to answer counts as out of reach.
+SILENCE_SECONDS = 10
+
 
 class Replicas:
-    def __init__(self, settings: Settings) -> None:
-        self._max_lag = settings.max_lag
+    def __init__(self, settings: Settings, control: Control) -> None:
+        self._max_lag, self._control = settings.max_lag, control
         self._sessions: dict[int, Session] = {}
         self._urls = []
         for text in settings.replica_urls:
@@ -26,7 +30,7 @@ class Replicas:
         for number, url in enumerate(self._urls):
             try:
                 if number not in self._sessions:
-                    self._sessions[number] = Session(url)
+                    self._sessions[number] = Session(url, self._control, SILENCE_SECONDS)
                 session = self._sessions[number]
                 every = "all replicas" if session.is_mariadb else "replica"
                 channels = session.records(f"show {every} status")

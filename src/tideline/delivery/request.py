@@ -1,8 +1,11 @@
 """What to deliver, and what came of it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+
+from tideline.delivery.databases.base import Change
+from tideline.errors import TidelineError
 
 
 @dataclass(frozen=True)
@@ -15,10 +18,30 @@ class Source:
     key: tuple[str, ...] = ()
     # Columns that change whenever the row does. Without them, every column is compared.
     compare: tuple[str, ...] = ()
-    # The key to create a missing table with, where `key` leaves the choice open.
-    new_key: tuple[str, ...] = ()
+    # Columns whose changes alone are not worth a write.
+    ignore: tuple[str, ...] = ()
+    # Whether rows may compare as a multiset although the table has a primary key.
+    keyless: bool = False
+    # The share of its rows that the table may lose, and of its values that each column may.
+    max_shrink: float | None = None
+    max_loss: Mapping[str, float] = field(default_factory=dict)
+    # The keys of the table that the relation was copied from; only one, if that is primary.
+    own_keys: tuple[tuple[str, ...], ...] = ()
+    # Columns that its server filled for its own purposes. They go only where they are asked for.
+    incidental: tuple[str, ...] = ()
     # Returns once the relation has its rows; its columns must be there from the start.
     wait_for_rows: Callable[[], None] = lambda: None
+
+    def __post_init__(self) -> None:
+        if "://" in self.table:
+            raise TidelineError(
+                "A table's name is a URL. Give the name alone, and the URL in TIDELINE_SERVING_URL."
+            )
+        for share in (self.max_shrink or 0, *self.max_loss.values()):
+            if not isinstance(share, int | float) or not 0 <= share <= 1:
+                raise TidelineError(
+                    f"A limit for {self.table} is {share!r}, but must be from 0 to 1."
+                )
 
 
 @dataclass(frozen=True)
@@ -29,6 +52,16 @@ class Request:
     as_of: datetime | None = None
     # A DuckDB expression over the key that names groups of rows, none of which may vanish whole.
     groups: str | None = None
+    # More tables, written together with the parent in an order that their foreign keys allow.
+    related: tuple[Source, ...] = ()
+    # Whether someone else's table gets a status row even without `as_of`.
+    wants_status: bool = False
+    # Changes with the code that makes the relations, after which no hash vouches for a row.
+    code: str = ""
+
+    @property
+    def sources(self) -> list[Source]:
+        return [*self.sets, self.parent, *self.related]
 
 
 @dataclass
@@ -43,6 +76,13 @@ class Counts:
     @property
     def written(self) -> int:
         return self.inserted + self.updated + self.deleted
+
+    def add(self, change: Change | None, count: int) -> None:
+        """Note rows that were written."""
+        self.inserted += count * (change is Change.INSERT)
+        self.updated += count * (change is Change.UPDATE)
+        self.deleted += count * (change in (Change.DELETE, Change.DELETE_COPY))
+        self.remaining -= count * (change is not None)
 
     def __str__(self) -> str:
         return (

@@ -1,4 +1,4 @@
-"""One delivery from start to end: lock, plan, guard, write, report.
+"""One delivery from start to end: lock, plan, guard, write, read back, report.
 
 There is no recovery code. Whenever the target's state is in doubt, the delivery connects again,
 takes the lock again and plans from what the target then holds.
@@ -12,18 +12,28 @@ from contextlib import closing, suppress
 import duckdb
 
 from tideline.delivery import guards, status
+from tideline.delivery.cascades import check_cascades, unseen_cascade_warning
+from tideline.delivery.changes import Changes
 from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
 from tideline.delivery.databases import connect
-from tideline.delivery.databases.base import Busy, Database, OutOfTouch, Statement
-from tideline.delivery.layout import Layout, match
+from tideline.delivery.databases.base import (
+    Busy,
+    Database,
+    Denied,
+    OutOfTouch,
+    Statement,
+    TooSlow,
+    Unready,
+)
+from tideline.delivery.ordering.stages import in_order
 from tideline.delivery.pacing import Pacer
-from tideline.delivery.plan import Plan, Planner
-from tideline.delivery.plan_keyed import KeyedPlanner
-from tideline.delivery.plan_keyless import KeylessPlanner
+from tideline.delivery.plan import Plan
+from tideline.delivery.planning import Planning
 from tideline.delivery.preview import preview
 from tideline.delivery.pruning import plan_pruning, pointer
+from tideline.delivery.recheck import require_arrival
 from tideline.delivery.replicas import Replicas
-from tideline.delivery.request import Counts, Request, Source
+from tideline.delivery.request import Counts, Request
 from tideline.delivery.settings import Settings
 from tideline.delivery.swelling import Swelling
 from tideline.delivery.urls import Url
@@ -47,33 +57,36 @@ class Delivery:
     ) -> None:
         self._duck, self._url, self.request = duck, url, request
         self.settings, self._control = settings, control
-        self._sources = [*request.sets, request.parent]
-        deadline = control.started + settings.budget if settings.budget else None
-        self._pacer = Pacer(settings.spread, deadline)
+        self._pacer = Pacer(settings.spread, control.deadline)
         self._started_at = status.now()
         self._has_locked = False
+        self._keeps_status = True
+        self._created: set[str] = set()
         # What has been committed so far, whether or not `run` succeeds.
-        self.counts = {source.table: Counts(source.table) for source in self._sources}
+        self.counts = {source.table: Counts(source.table) for source in request.sources}
 
     def run(self) -> bool:
         """Deliver, and log the counts. False means that the budget ran out first."""
         try:
             self._until_done()
         except OutOfTime:
-            self._log_counts()
             left = sum(counts.remaining for counts in self.counts.values())
-            self._control.log(
-                f"Stopped at the time budget with {left:,} changes left. The next run goes on."
-            )
+            if left:
+                self._log_counts()
+            state = f"with {left:,} changes left" if left else "while waiting for an answer"
+            self._control.log(f"Stopped at the time budget {state}. The next run goes on.")
             return False
         except duckdb.InterruptException:
             raise Interrupted from None
         except duckdb.Error as error:
             cause = re.sub(r"^Invalid Input Error: ", "", str(error))
-            untouched = not any(counts.written for counts in self.counts.values())
-            raise TidelineError(cause + " Nothing was written." * untouched) from None
+            raise TidelineError(cause + " Nothing was written." * (not self._written)) from None
         self._log_counts()
         return True
+
+    @property
+    def _written(self) -> int:
+        return sum(counts.written for counts in self.counts.values())
 
     def _log_counts(self) -> None:
         for counts in self.counts.values():
@@ -84,15 +97,17 @@ class Delivery:
         while True:
             try:
                 with (
-                    connect(self._url, read_only=self.settings.dry_run) as database,
-                    closing(Replicas(self.settings)) as replicas,
+                    connect(self._url, self._control, read_only=self.settings.dry_run) as database,
+                    closing(Replicas(self.settings, self._control)) as replicas,
                 ):
                     return self._attempt(database, replicas)
             except (OutOfTouch, Busy) as error:
-                written = sum(counts.written for counts in self.counts.values())
-                if written > progress:
-                    pauses, progress = backoff(self.settings.patience), written
-                if not self._has_locked or (pause := next(pauses, None)) is None:
+                if self._written > progress:
+                    pauses, progress = backoff(self.settings.patience), self._written
+                if isinstance(error, TooSlow):
+                    self._pacer.shrink()
+                is_passing = self._has_locked or isinstance(error, Unready)
+                if not is_passing or (pause := next(pauses, None)) is None:
                     raise
                 if self._pacer.is_out_of_time(time.monotonic() + pause):
                     raise OutOfTime from None
@@ -100,87 +115,115 @@ class Delivery:
                 self._control.sleep(pause)
 
     def _attempt(self, database: Database, replicas: Replicas) -> None:
-        if not self.settings.dry_run:
+        request, settings = self.request, self.settings
+        if not settings.dry_run:
             self._lock(database)
-        request = self.request
-        book = status.Book(database, request.as_of, self._started_at)
-        previous = book.rows.get(request.parent.table)
-        guards.refuse_older(previous, request.as_of, self.settings)
-        planners = [self._planner(database, one, one.table in book.rows) for one in self._sources]
-        for planner in planners[:-1]:
-            pointer(planners[-1].layout, planner.layout)
-        plans = [
-            self._plan(planner, book.rows.get(source.table), is_set=source is not request.parent)
-            for planner, source in zip(planners, self._sources, strict=True)
-        ]
-        swelling = Swelling(self._url, request.parent.table)
-        guards.refuse_removal(
-            plans[-1], previous, request.as_of, self.settings, swelling.true_size()
-        )
+        book = status.Book(database, request, self._started_at)
+        for source in (request.parent, *request.related):
+            guards.refuse_older(book.rows.get(source.table), request.as_of, settings)
+        plans = Planning(
+            self._duck, database, request, book.rows, self._created, settings, self._control
+        ).plans()
+        sets, tables = plans[: len(request.sets)], plans[len(request.sets) :]
+        self._guard(sets, tables, book)
+        cascades = [check_cascades(plan, settings.allow_cascade) for plan in plans]
+        script = [changes for one in sets for changes in in_order([one])] + in_order(tables)
         for plan in plans:
-            counts = self.counts[plan.layout.table.name]
-            counts.row_count = plan.wanted_count
-            counts.remaining = len(plan.changes) + plan.unwanted_count
+            self.counts[plan.name].row_count = plan.wanted_count
+            self.counts[plan.name].remaining = len(plan.changes) + plan.unwanted_count
+        if warning := unseen_cascade_warning(plans):
+            self._control.warn(warning)
 
-        definitions = _definitions(database, [plan.layout for plan in plans])
-        if self.settings.dry_run:
-            self.counts = preview(database, definitions, plans, self._control.log)
+        if settings.dry_run:
+            definitions = [*_creations(database, plans).values(), *_additions(database, plans)]
+            self.counts = preview(database, definitions, plans, script, self._control.log)
             return
-        writer = Writer(
-            database, self._open_writer, self._pacer, replicas, self.settings, self._control
-        )
-
-        def record(is_finished: bool) -> None:
-            for statement in book.update(plans, self.counts, is_finished):
-                writer.execute([statement])
-
-        if definitions or any(plan.changes for plan in plans):
-            writer.wait_for_replicas()
-            # Listed before it exists, so that a table that tideline created is never unlisted.
-            record(is_finished=False)
-            for definition in definitions:
-                writer.execute([definition])
-        if guards.would_swell(plans[-1]):
-            swelling.note(plans[-1].wanted_count)
+        self._pacer.keep_under(database.max_statement_seconds)
+        writer = Writer(database, self._open_writer, self._pacer, replicas, settings, self._control)
+        if any(plan.changes or plan.layout.is_new or plan.layout.added for plan in plans):
+            self._prepare(database, writer, book, plans)
+        for plan in filter(guards.would_swell, tables):
+            Swelling(self._url, plan.name).note(plan.wanted_count)
         try:
-            self._write(database, writer, planners, plans)
+            self._write(writer, script, tables[0], sets)
+            # A trigger on one table may change another, and so may a cascade.
+            if any(cascades) or any(plan.layout.may_alter and plan.changes for plan in plans):
+                for plan in plans:
+                    require_arrival(plan, is_set=plan.layout.source in request.sets)
         except (OutOfTime, Interrupted):
-            with suppress(OutOfTouch):
-                record(is_finished=False)
+            with suppress(OutOfTouch, OutOfTime, Interrupted):
+                self._record(writer, book, plans, is_finished=False)
             raise
-        record(is_finished=True)
-        swelling.forget()
+        self._record(writer, book, plans, is_finished=True)
+        for plan in tables:
+            Swelling(self._url, plan.name).forget()
+
+    def _guard(self, sets: Sequence[Plan], tables: Sequence[Plan], book: status.Book) -> None:
+        lists = [(pointer(tables[0].layout, plan.layout), plan) for plan in sets]
+        for plan in tables:
+            if plan.name not in self.settings.allow_removal:
+                guards.refuse_removal(
+                    plan,
+                    lists if plan is tables[0] else [],
+                    book.rows.get(plan.name),
+                    self.request.as_of,
+                    Swelling(self._url, plan.name).true_size(),
+                )
+
+    def _prepare(
+        self, database: Database, writer: Writer, book: status.Book, plans: Sequence[Plan]
+    ) -> None:
+        """A table is listed as owned only once this run has made it."""
+        writer.wait_for_replicas()
+        creations = _creations(database, plans)
+        for statement in book.disown(list(creations)):
+            writer.execute([statement])
+        for name, creation in creations.items():
+            writer.execute([creation])
+            self._created.add(name)
+            self._record(writer, book, [p for p in plans if p.name == name], is_finished=False)
+        self._record(writer, book, plans, is_finished=False)
+        for addition in _additions(database, plans):
+            writer.execute([addition])
+
+    def _record(
+        self, writer: Writer, book: status.Book, plans: Sequence[Plan], is_finished: bool
+    ) -> None:
+        kept = [plan for plan in plans if self._keeps_status and book.is_kept_for(plan)]
+        try:
+            for statement in book.update(kept, self.counts, is_finished):
+                writer.execute([statement])
+        except Denied as error:
+            if self.request.wants_status or any(plan.layout.is_owned for plan in kept):
+                raise
+            self._keeps_status = False
+            self._control.warn(
+                f"{kept[-1].name} gets no row in {status.TABLE}, so it is not monitored, and an"
+                f" older snapshot would not be refused. {error}"
+            )
 
     def _write(
-        self, database: Database, writer: Writer, planners: Sequence[Planner], plans: list[Plan]
+        self, writer: Writer, script: Sequence[Changes], parent: Plan, sets: Sequence[Plan]
     ) -> None:
         """Add sets, change parents, then prune, so that a reader always finds a parent's sets."""
-        unwanted = [
-            planner
-            for planner, plan in zip(planners, plans, strict=True)
-            if isinstance(planner, KeyedPlanner) and plan.unwanted_count
-        ]
+        unwanted = [plan for plan in sets if plan.unwanted_count]
         total = sum(counts.remaining for counts in self.counts.values())
         if total:
             self._control.log(f"Delivering {total:,} changes to {self._url}")
         self._pacer.begin(total, time.monotonic(), 2 * self.settings.grace if unwanted else 0)
-        for plan in plans:
-            writer.apply(plan.changes, self.counts[plan.layout.table.name])
-        if unwanted:
-            self._prune(database, writer, plans[-1].layout, unwanted)
-
-    def _prune(
-        self, database: Database, writer: Writer, parent: Layout, sets: list[KeyedPlanner]
-    ) -> None:
+        for changes in script:
+            writer.apply(changes, self.counts)
+        if not unwanted:
+            return
         safe_from = time.monotonic() + self.settings.grace
-        prunings = plan_pruning(self._duck, database, parent, sets, self._control.check)
-        for changes in prunings:
-            counts = self.counts[changes.layout.table.name]
+        prunings = plan_pruning(parent.sides, unwanted)
+        for plan, changes in zip(unwanted, prunings, strict=True):
+            counts = self.counts[plan.name]
             counts.row_count += counts.remaining - len(changes)  # Sets still in use stay.
             counts.remaining = len(changes)
         for changes in filter(None, prunings):
             writer.wait(safe_from - time.monotonic())
-            writer.apply(changes, self.counts[changes.layout.table.name])
+            writer.apply(changes, self.counts)
 
     def _lock(self, database: Database) -> None:
         pauses = backoff(LOCK_SECONDS)
@@ -196,7 +239,7 @@ class Delivery:
     def _open_writer(self, number: int) -> Database | None:
         """One more connection, if the server grants it."""
         try:
-            database = connect(self._url)
+            database = connect(self._url, self._control)
         except TidelineError:
             return None
         if database.try_lock(list(self.counts), number):
@@ -204,39 +247,10 @@ class Delivery:
         database.close()
         return None
 
-    def _planner(
-        self, database: Database, source: Source, is_listed: bool
-    ) -> KeyedPlanner | KeylessPlanner:
-        described = self._duck.execute(f"describe select * from {source.relation}").fetchall()
-        layout = match(database, source, {row[0]: row[1] for row in described}, is_listed)
-        kind = KeyedPlanner if layout.key else KeylessPlanner
-        return kind(
-            self._duck, database, layout, f"t{self._sources.index(source)}", self._control.check
-        )
 
-    def _plan(
-        self, planner: KeyedPlanner | KeylessPlanner, previous: status.Status | None, is_set: bool
-    ) -> Plan:
-        if isinstance(planner, KeylessPlanner):
-            return planner.plan()
-        layout = planner.layout
-        # Only in an owned table whose every column has been filled does the hash vouch for a row.
-        is_trusted = (
-            previous is not None
-            and previous.column_names == layout.signature
-            and not (layout.added or self.settings.verify)
-            and (is_set or bool(layout.compare))
-        )
-        return planner.plan(
-            layout.compare if is_trusted else None,
-            is_set=is_set,
-            groups=None if is_set else self.request.groups,
-            start_key=previous.resume_key if previous else None,
-            # A table with no status row has nowhere to note how far the last run came.
-            start_anywhere=bool(self.settings.budget) and not layout.is_owned,
-        )
+def _creations(database: Database, plans: Sequence[Plan]) -> dict[str, Statement]:
+    return {p.name: database.create_table(p.layout.table) for p in plans if p.layout.is_new}
 
 
-def _definitions(database: Database, layouts: Sequence[Layout]) -> list[Statement]:
-    created = [database.create_table(layout.table) for layout in layouts if layout.is_new]
-    return created + [database.add_column(one.table, c) for one in layouts for c in one.added]
+def _additions(database: Database, plans: Sequence[Plan]) -> list[Statement]:
+    return [database.add_column(p.layout.table, c) for p in plans for c in p.layout.added]

@@ -1,5 +1,7 @@
 """Tables and columns as delivery sees them, whatever database they are in."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -59,6 +61,14 @@ class Column:
     nullable: bool = True
     generated: bool = False
     auto_increment: bool = False
+    has_default: bool = False
+    is_invisible: bool = False
+    # The server's own record-keeping, not data: an invisible row number, or a system period.
+    is_incidental: bool = False
+    # Whether a CHECK constraint mentions it.
+    is_checked: bool = False
+    # SQLite stores text that reads as a number as that number, unless the type says text.
+    prefers_numbers: bool = False
     bounds: tuple[int, int] = integer_range(64)
     precision: int = 0
     scale: int | None = None
@@ -68,16 +78,64 @@ class Column:
     collation: str | None = None
     members: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def type_name(self) -> str:
         return self.declared.partition("(")[0].partition(" ")[0].lower()
 
 
 @dataclass(frozen=True)
-class UniqueKey:
+class KeyPart:
+    """One of the values by which an index tells rows apart."""
+
     columns: tuple[str, ...]
-    # False when the index takes some different values for equal, such as 'a' and 'A '.
-    is_exact: bool = True
+    # The database's SQL for that value, over those columns. None for one column, byte for byte.
+    sql: str | None = None
+    # How much of the column counts, if only its start does.
+    prefix: int | None = None
+    is_computed: bool = False
+
+
+@dataclass(frozen=True)
+class UniqueKey:
+    parts: tuple[KeyPart, ...]
+    is_primary: bool = False
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for part in self.parts for name in part.columns))
+
+    @property
+    def is_exact(self) -> bool:
+        """False when the index takes some different values for equal, such as 'a' and 'A '."""
+        return not any(part.sql for part in self.parts)
+
+    @property
+    def is_computed(self) -> bool:
+        return any(part.is_computed for part in self.parts)
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    """`child` and `parent` are as `Table.id`; a table of another database has that name first."""
+
+    child: str
+    columns: tuple[str, ...]
+    parent: str
+    referenced: tuple[str, ...]
+    on_delete: str
+    on_update: str
+    # The child as the database's SQL names it.
+    child_sql: str
+
+    def rule(self, is_delete: bool) -> str:
+        return self.on_delete if is_delete else self.on_update
+
+    def acts(self, is_delete: bool) -> bool:
+        """Whether the server changes the children, rather than refuse to change their parent."""
+        return self.rule(is_delete) in ("CASCADE", "SET NULL", "SET DEFAULT")
 
 
 @dataclass(frozen=True)
@@ -88,12 +146,32 @@ class Table:
     unique_keys: tuple[UniqueKey, ...] = ()
     # Why the table can only be read, if so.
     unwritable: str | None = None
+    # Its name in lower case, where the database ignores the case.
+    id: str = ""
+    # The columns that some index starts with.
+    indexed: frozenset[str] = frozenset()
+    # Whether triggers or its engine may store something else than was sent. None if hidden.
+    may_alter: bool | None = False
+    # Whether its rows can be fetched a few at a time, as they are stored.
+    has_cursor: bool = False
 
     def column(self, name: str) -> Column | None:
         return next((c for c in self.columns if c.name.lower() == name.lower()), None)
 
+    def named(self, names: Iterable[str]) -> tuple[Column, ...]:
+        return tuple(column for name in names if (column := self.column(name)))
+
     @property
     def row_keys(self) -> list[UniqueKey]:
         """The unique keys that identify every row: those with no nullable or computed part."""
-        usable = {c.name for c in self.columns if not c.nullable and not c.generated}
-        return [key for key in self.unique_keys if usable.issuperset(key.columns)]
+        return [
+            key
+            for key in self.unique_keys
+            if not key.is_computed and not any(c.nullable for c in self.named(key.columns))
+        ]
+
+
+def mentioned(names: Iterable[str], sql: str) -> tuple[str, ...]:
+    """The column names that stand as words in a piece of SQL, outside its strings."""
+    code = re.sub(r"'[^']*'", "", sql)
+    return tuple(n for n in names if re.search(rf"(?<!\w){re.escape(n)}(?![\w(])", code, re.I))

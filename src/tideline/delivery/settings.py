@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from tideline.delivery.urls import without_password
 from tideline.errors import TidelineError
 
 MAX_WRITERS = 4
@@ -51,12 +52,16 @@ class Settings:
     dry_run: bool = _setting(False, _switch)
     verify: bool = _setting(False, _switch)
     allow_removal: tuple[str, ...] = _setting((), _names)
+    allow_cascade: tuple[str, ...] = _setting((), _names)
     allow_older: tuple[str, ...] = _setting((), _names)
     replica_urls: tuple[str, ...] = _setting((), _urls)
     max_lag: float = _setting(5.0, _duration)
     writers: int = _setting(2, _writers)
     grace: float = _setting(1.0, _duration)
     patience: float = _setting(300.0, _duration)
+
+    def deadline(self, started: float) -> float | None:
+        return started + self.budget if self.budget else None
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Settings":
@@ -67,5 +72,6 @@ class Settings:
                 try:
                     chosen[setting.name] = setting.metadata["parse"](text)
                 except ValueError as error:
-                    raise TidelineError(f"{variable} is {text!r}, but must be {error}.") from None
+                    shown = without_password(text)
+                    raise TidelineError(f"{variable} is {shown!r}, but must be {error}.") from None
         return cls(**chosen)

@@ -1,4 +1,4 @@
-"""`tideline_deliveries`: one row for each table that tideline owns."""
+"""`tideline_deliveries`: a row for each table that tideline owns, or was asked to report on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -6,11 +6,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tideline.delivery.databases.base import Database, Statement
+from tideline.delivery.layout import Layout
 from tideline.delivery.plan import Plan
-from tideline.delivery.request import Counts
+from tideline.delivery.request import Counts, Request
 from tideline.delivery.values import quoted
 
 TABLE = "tideline_deliveries"
+VOUCHED = "; code "
 KEY = ["table_name"]
 # In the order of the fields of Status.
 COLUMNS = {
@@ -33,8 +35,10 @@ COLUMNS = {
 @dataclass(frozen=True)
 class Status:
     table_name: str
-    # The columns that every row is known to have; others still need their backfill.
-    column_names: str
+    # None if the table is someone else's. Otherwise the columns that every row is known to have,
+    # and after `VOUCHED` the code for which an equal hash is known to mean an equal row. Both
+    # stand in one column so that an upgrade needs no ALTER.
+    column_names: str | None = None
     is_finished: bool = False
     as_of: datetime | None = None
     started_at: datetime | None = None
@@ -47,6 +51,13 @@ class Status:
     remaining: int = 0
     resume_key: str | None = None
 
+    @property
+    def signature(self) -> str | None:
+        return self.column_names and self.column_names.partition(VOUCHED)[0]
+
+    def vouches_for(self, layout: Layout, code: str) -> bool:
+        return self.column_names == layout.signature + VOUCHED + code
+
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
@@ -55,37 +66,45 @@ def now() -> datetime:
 class Book:
     """The status rows as read under the lock, and the statements that bring them up to date."""
 
-    def __init__(self, database: Database, as_of: datetime | None, started_at: datetime) -> None:
-        self._database, self._as_of, self._started_at = database, as_of, started_at
+    def __init__(self, database: Database, request: Request, started_at: datetime) -> None:
+        self._database, self._request, self._started_at = database, request, started_at
+        self._as_of = request.as_of
         self._exists = database.describe(TABLE) is not None
         rows = database.query(f"select {', '.join(COLUMNS)} from {TABLE}") if self._exists else []
         self.rows = {row[0]: Status(*map(_parse, COLUMNS.values(), row)) for row in rows}
 
+    def create(self) -> list[Statement]:
+        table = self._database.new_table(TABLE, COLUMNS, KEY)
+        return [] if self._exists else [self._database.create_table(table)]
+
+    def is_kept_for(self, plan: Plan) -> bool:
+        """A row that is there is kept up, lest the monitor tell of an older delivery."""
+        is_asked = bool(self._as_of) or self._request.wants_status
+        return plan.layout.is_owned or is_asked or plan.name in self.rows
+
+    def disown(self, tables: Sequence[str]) -> list[Statement]:
+        """Forget tables that were dropped. Someone else may be the next to make them."""
+        listed = ",".join(f"({quoted(table)})" for table in tables if table in self.rows)
+        return [self._database.delete(TABLE, KEY, listed.encode())] if listed else []
+
     def update(
         self, plans: Sequence[Plan], counts: Mapping[str, Counts], is_finished: bool
     ) -> list[Statement]:
-        """Statements for the owned tables' rows; none if this snapshot was there already."""
-        rows = [
-            self._row(plan, counts[plan.layout.table.name], is_finished)
-            for plan in plans
-            if plan.layout.is_owned
-        ]
+        """Statements for these tables' rows; none if this snapshot was there already."""
+        rows = [self._row(plan, counts[plan.name], is_finished) for plan in plans]
         if all(map(self._is_repeat, rows)):
             return []
-        database, statements = self._database, []
-        if not self._exists:
-            statements.append(database.create_table(database.new_table(TABLE, COLUMNS, KEY)))
+        statements, self._exists = self.create(), True
         text = ",".join(f"({','.join(map(_literal, astuple(row)))})" for row in rows)
-        statements.append(database.insert(TABLE, list(COLUMNS), text.encode(), update_by=KEY))
-        self._exists = True
+        statements.append(self._database.insert(TABLE, list(COLUMNS), text.encode(), KEY))
         self.rows.update({row.table_name: row for row in rows})
         return statements
 
     def _row(self, plan: Plan, counts: Counts, is_finished: bool) -> Status:
-        layout = plan.layout
-        row = self.rows.get(counts.table) or Status(counts.table, layout.signature)
+        row = self.rows.get(plan.name) or Status(plan.name)
         row = replace(
             row,
+            column_names=self._known_columns(plan, row, is_finished),
             is_finished=is_finished,
             as_of=self._as_of or row.as_of,
             started_at=self._started_at,
@@ -96,19 +115,19 @@ class Book:
             remaining=counts.remaining,
         )
         if is_finished:
-            return replace(
-                row,
-                column_names=layout.signature,
-                finished_as_of=row.as_of,
-                finished_at=now(),
-                resume_key=None,
-            )
-        if layout.added:
-            row = replace(row, column_names="")
+            return replace(row, finished_as_of=row.as_of, finished_at=now(), resume_key=None)
         done = len(plan.changes) + plan.unwanted_count - counts.remaining
         if 0 < done < len(plan.changes):
             row = replace(row, resume_key=plan.changes.first_key_at(done))
         return row
+
+    def _known_columns(self, plan: Plan, row: Status, is_finished: bool) -> str | None:
+        layout = plan.layout
+        if not layout.is_owned:
+            return None
+        if is_finished or ((plan.is_by_hash or layout.is_new) and not layout.may_alter):
+            return layout.signature + VOUCHED + self._request.code
+        return "" if layout.added else row.signature or ""
 
     def _is_repeat(self, new: Status) -> bool:
         # Data with no date is as fresh as its last check, so each check is noted.

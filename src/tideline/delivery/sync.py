@@ -1,14 +1,17 @@
-"""`tideline sync`: a delivery from one database's table to another's, with no dbt project."""
+"""`tideline sync`: a delivery from one database's tables to another's, with no dbt project."""
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
 
 import duckdb
 
-from tideline.delivery.control import Control
-from tideline.delivery.databases.base import Busy, OutOfTouch
+from tideline.delivery.control import Control, OutOfTime
+from tideline.delivery.databases import connect
+from tideline.delivery.databases.base import Busy, Database, OutOfTouch
 from tideline.delivery.extract import TableCopy
 from tideline.delivery.request import Request, Source
 from tideline.delivery.run import Delivery
@@ -30,34 +33,63 @@ def locate(argument: str, origin: str, default: Callable[[], Url]) -> tuple[Url,
 
 
 def sync(
-    source: tuple[Url, str], target: tuple[Url, str], settings: Settings, control: Control
+    source_url: Url, target_url: Url, request: Request, settings: Settings, control: Control
 ) -> bool:
-    """Make the target table equal to the source. False means that the budget ran out first."""
-    url, name = target
-    with (
-        tempfile.TemporaryDirectory(prefix="tideline-") as spill,
-        _open_duckdb(spill) as duck,
-        ThreadPoolExecutor(1) as background,
-    ):
-        copy = TableCopy(duck.cursor(), *source, into="source")
-        has_final_types = copy.create_empty()
-        # The source is copied while the target is read back.
-        filling = background.submit(_fill, copy, control)
-        key = copy.table.row_keys[0].columns if copy.table.row_keys else ()
-        parent = Source("source", name, new_key=key, wait_for_rows=filling.result)
+    """Each `relation` of the request names a table in `source_url`. False: the budget ran out."""
+    with ExitStack() as stack:
+        spill = stack.enter_context(tempfile.TemporaryDirectory(prefix="tideline-"))
+        duck = stack.enter_context(_open_duckdb(spill))
         try:
-            if not has_final_types:
+            database = stack.enter_context(connect(source_url, control, read_only=True))
+            copies = [
+                TableCopy(duck.cursor(), database, source.relation, into=f"source_{number}")
+                for number, source in enumerate(request.sources)
+            ]
+            sources = [
+                _described(database, *one) for one in zip(request.sources, copies, strict=True)
+            ]
+            has_final_types = [copy.create_empty() for copy in copies]
+            # The sources are copied while the targets are read back.
+            background = stack.enter_context(ThreadPoolExecutor(1))
+            stack.callback(control.stop.set)
+            filling = background.submit(_fill, database, copies, control)
+            if not all(has_final_types):
                 filling.result()
-            return Delivery(duck, url, Request(parent), settings, control).run()
-        finally:
-            control.stop.set()
+        except OutOfTime:
+            control.log(f"Stopped at the time budget while waiting for {source_url}.")
+            return False
+        parent, *related = (replace(source, wait_for_rows=filling.result) for source in sources)
+        request = replace(request, parent=parent, related=tuple(related))
+        return Delivery(duck, target_url, request, settings, control).run()
 
 
-def _fill(copy: TableCopy, control: Control) -> None:
-    try:
-        copy.fill(control.check)
-    except (duckdb.Error, OutOfTouch, Busy) as error:
-        raise TidelineError(f"Reading {copy.table.name} failed: {error}") from None
+def _described(database: Database, source: Source, copy: TableCopy) -> Source:
+    table = copy.table
+    incidental = [
+        column.name
+        for column in table.columns
+        if column.is_incidental
+        and not any(
+            k.parent == table.id and column.name in k.referenced for k in database.foreign_keys
+        )
+    ]
+    keys = [key for key in table.row_keys if not set(key.columns) & set(incidental)]
+    if keys and keys[0].is_primary:
+        keys = keys[:1]
+    own_keys = tuple(key.columns for key in keys)
+    return replace(source, relation=copy.into, own_keys=own_keys, incidental=tuple(incidental))
+
+
+def _fill(database: Database, copies: Sequence[TableCopy], control: Control) -> None:
+    """Copy every table as of one moment, and disconnect."""
+    with database:
+        for copy in copies:
+            try:
+                if copy is copies[0]:
+                    database.hold_snapshot()
+                copy.fill(control.check)
+            except (duckdb.Error, OutOfTouch, Busy) as error:
+                raise TidelineError(f"Reading {copy.table.name} failed: {error}") from None
 
 
 def _open_duckdb(spill: str) -> duckdb.DuckDBPyConnection:

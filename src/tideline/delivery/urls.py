@@ -7,7 +7,6 @@ from pathlib import Path
 from urllib.parse import parse_qsl, unquote
 
 from tideline.errors import TidelineError
-from tideline.folders import state_folder
 
 # The password runs to the last @, so that only % has to be escaped in it.
 SERVER_URL = re.compile(
@@ -18,6 +17,7 @@ SERVER_URL = re.compile(
 )
 FILE_URL = re.compile(r"sqlite:(?://)?(?P<path>[^?]+)(?:\?table=(?P<table>.+))?")
 OPTIONS = ("socket", "ssl", "ssl_ca", "ssl_cert", "ssl_key")
+TLS_MODES = ("verify", "verify_ca", "off")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class ServerUrl:
     @property
     def checks_certificate(self) -> bool:
         return self.options.get("ssl") != "off" and any(o.startswith("ssl") for o in self.options)
+
+    @property
+    def checks_host_name(self) -> bool:
+        return self.checks_certificate and self.options.get("ssl") != "verify_ca"
 
     def __str__(self) -> str:
         return f"{self.options.get('socket') or f'{self.host}:{self.port}'}/{self.database}"
@@ -50,6 +54,11 @@ class FileUrl:
 Url = ServerUrl | FileUrl
 
 
+def without_password(text: str) -> str:
+    """An argument or a setting as a message may show it, in case it is a misplaced URL."""
+    return re.sub(r"(?s):(?!//).*@|(?<=://).*@|(?<=password=).*", "…", text)
+
+
 def parse_url(text: str, origin: str) -> Url:
     """`origin` names the variable or argument, for messages."""
     if found := FILE_URL.fullmatch(text):
@@ -62,10 +71,10 @@ def parse_url(text: str, origin: str) -> Url:
             f"{origin} must look like mysql://user:password@host:port/database or sqlite:///path."
         )
     options = dict(parse_qsl(found["options"] or "", keep_blank_values=True))
-    if set(options) - set(OPTIONS) or options.get("ssl", "verify") not in ("verify", "off"):
+    if set(options) - set(OPTIONS) or options.get("ssl", "verify") not in TLS_MODES:
         raise TidelineError(
             f"{origin} has an option that tideline does not know. It takes socket, ssl_ca,"
-            " ssl_cert, ssl_key, and ssl=verify or ssl=off."
+            " ssl_cert, ssl_key, and ssl=verify, ssl=verify_ca or ssl=off."
         )
     return ServerUrl(
         host=found["ipv6"] or found["host"] or "localhost",
@@ -76,12 +85,6 @@ def parse_url(text: str, origin: str) -> Url:
         options=options,
         table=found["table"] and unquote(found["table"]),
     )
-
-
-def serving_url() -> Url:
-    if text := os.environ.get("TIDELINE_SERVING_URL"):
-        return parse_url(text, "TIDELINE_SERVING_URL")
-    return FileUrl(state_folder() / "serving.sqlite")
 
 
 def source_url() -> Url:

@@ -17,6 +17,14 @@ OUTSIDE_CHARSET = {
     "utf8mb3": r"[^\x00-\x{ffff}]",
 }
 
+# What these types would give back in another spelling.
+RESPELLED = {
+    "uuid": r"[^\da-f-]|^[^-]{9}",
+    "inet4": r"(^|\.)0\d",
+    "inet6": r"[A-F]|(^|:)0[\da-f]",
+}
+NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*"
+
 Conversion = tuple[str, list[str]]
 
 
@@ -45,6 +53,19 @@ def from_database(column: Column, text: str) -> str:
     if column.kind in (Kind.FLOAT, Kind.DOUBLE):
         return f"({text}::double::{column.kind.value}::double + 0)"
     return f"{text}::{comparable_type(column)}"
+
+
+def held(column: Column, text: str) -> str:
+    """As `from_database`, for the side of a diff that is compared with `from_model`."""
+    return f"json_normalize({text})" if _is_binary_json(column) else from_database(column, text)
+
+
+def is_filled(column: Column, value: str) -> str:
+    return f"coalesce({value} != '', false)" if column.kind is Kind.TEXT else f"{value} is not null"
+
+
+def may_hold_blank(column: Column) -> bool:
+    return column.type_name == "enum" and bool(column.members) and "" not in column.members
 
 
 def from_model(column: Column, value: str, duckdb_type: str, table: str) -> str:
@@ -82,6 +103,11 @@ def literal_parts(column: Column, value: str) -> list[str]:
         f"replace({value}, '''', '''''')",
         f"if({value} is null, '', '''')",
     ]
+
+
+def _is_binary_json(column: Column) -> bool:
+    """MySQL's own type keeps a document's meaning and not its spelling."""
+    return column.type_name == "json" and not column.prefers_numbers
 
 
 def _without_trailing_zeros(text: str) -> str:
@@ -151,7 +177,10 @@ def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
         misfits.append(f"{text} is null")
     members = f"[{', '.join(map(quoted, column.members))}]"
     if column.members and column.type_name == "enum":
-        return text, [f"not list_contains({members}, {text})"]
+        # A row may hold '' though it is no member. The planner sees to it that none is given it.
+        return text, [f"({text} != '' and not list_contains({members}, {text}))"]
+    if _is_binary_json(column):
+        return f"json_normalize({text})", [f"not json_valid({text})"]
     if column.members:
         given = f"string_split({text}, ',')"
         ordered = f"list_filter({members}, lambda member: list_contains({given}, member))"
@@ -159,6 +188,12 @@ def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
             f"if({text} is null, null, coalesce(array_to_string({ordered}, ','), ''))",
             [f"({text} != '' and not list_has_all({members}, {given}))"],
         )
+    if column.prefers_numbers:
+        kept = f"try_cast({text} as bigint)::varchar = {text} or (not suffix({text}, '.0')"
+        kept += f" and not contains({text}, 'e') and try_cast({text} as double)::varchar = {text})"
+        misfits.append(f"(regexp_full_match({text}, '{NUMBER}') and not coalesce({kept}, false))")
+    elif column.type_name in RESPELLED:
+        misfits.append(f"regexp_matches({text}, '{RESPELLED[column.type_name]}')")
     if column.type_name == "char":
         misfits.append(f"suffix({text}, ' ')")
     if limit := column.max_characters:

@@ -2,16 +2,16 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from itertools import accumulate, chain, islice, takewhile
+from itertools import chain, islice, takewhile
 from operator import itemgetter
 from queue import SimpleQueue
 
-from tideline.delivery.changes import Changes, Row
+from tideline.delivery.changes import Changes, Row, fitting
 from tideline.delivery.control import LOG_SECONDS, Control, OutOfTime, backoff
-from tideline.delivery.databases.base import Busy, Change, Database, Statement
+from tideline.delivery.databases.base import Busy, Database, Statement
 from tideline.delivery.pacing import Pacer
 from tideline.delivery.replicas import Replicas
 from tideline.delivery.request import Counts
@@ -20,12 +20,10 @@ from tideline.delivery.settings import Settings
 FIRST_REPORT_SECONDS = 1
 BATCH_BYTES = 4 << 20
 PARALLEL_FROM_ROWS = 20_000
-# A keyless delete costs a scan however few rows it names, so smaller batches would only add scans.
+# Without an index a statement costs a scan however few rows it names: small batches only add scans.
 ROWS_PER_SCAN = 20_000
 # A row-based replica does scan once for each row, and can be waited for only between batches.
 ROWS_PER_GENTLE_SCAN = 500
-# What a row adds to a statement besides its text: a comma, and quotes around a hash.
-ROW_OVERHEAD = 4
 
 
 class Writer:
@@ -69,7 +67,7 @@ class Writer:
             self._control.log_sparingly("replicas", f"Waiting: {reason}.")
             self.wait(0.25)
 
-    def apply(self, changes: Changes, counts: Counts) -> None:
+    def apply(self, changes: Changes, counts: Mapping[str, Counts]) -> None:
         """Send the changes in order, adding to `counts` those that were committed."""
         if not changes:
             return
@@ -79,10 +77,9 @@ class Writer:
             def land() -> None:
                 future, sent = flying.popleft()
                 self._pacer.observe(sent.total(), future.result())
-                counts.inserted += sent[Change.INSERT]
-                counts.updated += sent[Change.UPDATE]
-                counts.deleted += sent[Change.DELETE] + sent[Change.DELETE_COPY]
-                counts.remaining -= sent.total()
+                for number, count in sent.items():
+                    action = changes.actions[number]
+                    counts[action.layout.table.name].add(action.counted, count)
 
             def send(statements: list[Statement], database: Database) -> float:
                 try:
@@ -98,9 +95,11 @@ class Writer:
                     database = idle.get()
                     while flying and (width == 1 or flying[0][0].done()):
                         land()
-                    self._wait_for_turn(counts)
+                    self._wait_for_turn(counts[changes.actions[rows[0][0]].layout.table.name])
                     flying.append((threads.submit(send, statements, database), sent))
-                    self._sent += len(rows)
+                    self._sent += sum(
+                        count for n, count in sent.items() if changes.actions[n].counted is not None
+                    )
             finally:
                 while flying:
                     land()
@@ -117,23 +116,23 @@ class Writer:
 
     def _batches(self, changes: Changes) -> Iterator[list[Row]]:
         rows = chain.from_iterable(changes.pages())
-        room = min(changes.room, BATCH_BYTES)
+        scans = {number for number in changes.counts if changes.actions[number].is_scan}
+        is_gentle = self._settings.spread or self._settings.replica_urls
         waiting: list[Row] = []
         while waiting := waiting or list(islice(rows, 1)):
-            size = self._pacer.batch_size(self._sent, time.monotonic())
-            is_scan = not changes.layout.key and waiting[0][0] != Change.INSERT
-            if is_scan:
-                is_gentle = self._settings.spread or self._settings.replica_urls
+            size, action = self._pacer.batch_size(self._sent, time.monotonic()), waiting[0][0]
+            if action in scans:
                 size = ROWS_PER_GENTLE_SCAN if is_gentle else ROWS_PER_SCAN
             waiting += islice(rows, max(0, size - len(waiting)))
             batch = waiting[:size]
-            if not changes.layout.key:
-                batch = list(takewhile(lambda row: row[0] == waiting[0][0], batch))  # noqa: B023
-            if sum(map(len, map(itemgetter(1), batch))) + ROW_OVERHEAD * len(batch) > room:
-                ends = accumulate(len(text) + ROW_OVERHEAD for _, text in batch)
-                batch = batch[: max(1, sum(end <= room for end in ends))]
-            yield batch
-            waiting = waiting[len(batch) :]
+            if scans:
+                batch = list(takewhile(lambda row: row[0] == action, batch))  # noqa: B023
+            size = fitting([*map(itemgetter(1), batch)], min(changes.room, BATCH_BYTES))
+            while changes.is_staged and waiting[size - 1][3]:  # A cycle is never cut in two.
+                size += 1
+                waiting += islice(rows, max(0, size - len(waiting)))
+            yield waiting[:size]
+            waiting = waiting[size:]
 
     @contextmanager
     def _connections(self, changes: Changes) -> Iterator[tuple[SimpleQueue[Database], int]]:
@@ -141,8 +140,9 @@ class Writer:
         is_parallel = (
             self._database.takes_parallel_writers
             and len(changes) >= PARALLEL_FROM_ROWS
-            and changes.layout.key
-            and not changes.layout.can_clash
+            and not changes.is_staged
+            and changes.actions[0].layout.is_order_free
+            and not changes.actions[0].layout.is_scanned
             and not self._settings.spread
         )
         idle: SimpleQueue[Database] = SimpleQueue()

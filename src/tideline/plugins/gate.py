@@ -1,10 +1,10 @@
-"""Whether a model's data may leave the warehouse: did all its tests pass in this invocation?
+"""Whether a model's data may leave the warehouse: was all of it built and tested in this run?
 
-dbt skips what is downstream of a failed test, but not what is downstream of a test that was never
-selected. So the gate watches the results itself.
+dbt skips what is downstream of a failure, but not what is downstream of a node that was never
+selected. So the gate watches the results itself, and opens only on those that it has seen.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dbt.flags import get_flags
@@ -13,12 +13,13 @@ from dbt_common.events.event_manager_client import get_event_manager
 from dbt_common.invocation import get_invocation_id
 
 from tideline.errors import TidelineError
+from tideline.plugins.lineage import ancestors
 
-_passed: set[tuple[str, str]] = set()
+_results: dict[tuple[str, str], str] = {}
 
 
 def watch() -> None:
-    """Start noting test results. A plugin calls this before the first test runs."""
+    """Start noting results. A plugin calls this before the first node runs."""
     events = get_event_manager()
     if _note not in events.callbacks:
         events.add_callback(_note)
@@ -33,8 +34,8 @@ def reason_to_hold(model_id: str, nodes: Mapping[str, Any]) -> str | None:
         if getattr(flags, flag.upper(), None):
             return f"--{flag.replace('_', '-')} builds only part of the data"
 
-    upstream = _ancestors(model_id, nodes)
-    missed = []
+    upstream = ancestors(model_id, nodes)
+    untested = []
     for test_id, test in nodes.items():
         tested = set(test["depends_on"].get("nodes", ()))
         if test["resource_type"] != "test" or not tested:
@@ -44,29 +45,37 @@ def reason_to_hold(model_id: str, nodes: Mapping[str, Any]) -> str | None:
                 f"The test {test['name']} runs only after the hook of {nodes[model_id]['name']},"
                 " too late to stop it. Move the hook to a model that selects from this one."
             )
-        if tested <= upstream and (get_invocation_id(), test_id) not in _passed:
-            missed.append(test["name"])
-    if not missed:
+        if tested <= upstream and _result(test_id) not in ("pass", "warn"):
+            untested.append(test["name"])
+    unbuilt = [nodes[id]["name"] for id in upstream if id in nodes and not _is_built(nodes[id])]
+    if not (untested or unbuilt):
         return None
-    more = f" and {len(missed) - 3} more" if len(missed) > 3 else ""
-    return (
-        f"this run did not pass the upstream tests {', '.join(sorted(missed)[:3])}{more}."
-        f" Run dbt build --select +{nodes[model_id]['name']}"
+    missed = (
+        f"pass the upstream tests {_some(untested)}"
+        if untested
+        else f"build the upstream models {_some(unbuilt)}"
     )
+    return f"this run did not {missed}. Run dbt build --select +{nodes[model_id]['name']}"
 
 
-def _ancestors(node_id: str, nodes: Mapping[str, Any]) -> set[str]:
-    found: set[str] = set()
-    waiting = [node_id]
-    while waiting:
-        parents = nodes.get(waiting.pop(), {}).get("depends_on", {}).get("nodes", ())
-        waiting += set(parents) - found
-        found.update(parents)
-    return found
+def _is_built(node: Mapping[str, Any]) -> bool:
+    """An ephemeral model is part of its reader, and a seed loads whole or not at all."""
+    result = _result(node["unique_id"])
+    if node["resource_type"] == "seed" or node["config"]["materialized"] == "ephemeral":
+        return result in (None, "success")
+    return result == "success"
+
+
+def _result(node_id: str) -> str | None:
+    return _results.get((get_invocation_id(), node_id))
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    return ", ".join(sorted(names)[:3]) + more
 
 
 def _note(event: EventMsg) -> None:
     if event.info.name == "NodeFinished":
         data: Any = event.data
-        if data.run_result.status in ("pass", "warn"):
-            _passed.add((get_invocation_id(), data.node_info.unique_id))
+        _results[get_invocation_id(), data.node_info.unique_id] = data.run_result.status

@@ -78,7 +78,7 @@ def test_a_keyless_delete_keeps_no_locks_on_rows_that_stay(maria):
 def test_a_table_of_someone_else_gets_no_extra_table_or_column_and_is_compared_whole(maria):
     maria.query("create table t (ID int primary key, hash int, value text)")
     maria.query("insert into t values (0, 0, 'stale')")
-    assert maria.deliver(numbered(2), day=2, **BY_HASH) == (1, 1, 0)
+    assert maria.deliver(numbered(2), **BY_HASH) == (1, 1, 0)
     with pytest.raises(TidelineError, match="lacks the column more, and tideline does not own it"):
         maria.deliver(f"select *, 1 as more from ({numbered(2)})")
     assert maria.query("show tables") == [("t",)]
@@ -88,15 +88,14 @@ def test_columns_that_the_server_fills_are_left_to_it(maria):
     maria.query(
         "create table t (serial int auto_increment primary key, n int, twice int as (n * 2))"
     )
-    maria.deliver("select 2 as n, 999 as twice")
-    assert maria.deliver("select 2 as n") == (0, 0, 0)
+    maria.deliver("select 2 as n, 999 as twice", keyless=True)
+    assert maria.deliver("select 2 as n", keyless=True) == (0, 0, 0)
     assert maria.query("select * from t") == [(1, 2, 4)]
 
 
 @pytest.mark.parametrize(
     ("definition", "message"),
     [
-        ("table t (id int, hash int, value text)", r"no primary or unique NOT NULL key on \(id\)"),
         ("table t (id int primary key, hash int, value text) engine = MyISAM", "uses MyISAM"),
         ("view t as select 1 as id, 1 as hash, '' as value", "is a view"),
     ],
@@ -114,7 +113,7 @@ def test_keys_that_collide_under_the_collation_are_refused_before_any_write(mari
     with pytest.raises(TidelineError, match="collide under the collation"):
         maria.deliver(f"select unnest(['a', '{other}']) as k")
     assert maria.query("select * from t") == [("a",), ("old",)]
-    assert maria.deliver(f"select '{other}' as k") == (1, 0, 2)
+    assert maria.deliver(f"select '{other}' as k") == (0, 1, 1)
     assert maria.query("select * from t") == [(other,)]
 
 
@@ -123,8 +122,8 @@ def test_a_clash_that_only_the_server_sees_is_an_error_and_not_a_lost_row(maria)
         "create table t (k varchar(9) collate utf8mb4_unicode_ci primary key, u int unique)"
     )
     maria.query("insert into t values ('ss', 1)")
-    for clashing in ("'ß', 2", "'new', 1"):
-        with pytest.raises(TidelineError, match="Duplicate entry"):
+    for clashing, message in {"'ß', 2": "Duplicate entry", "'new', 1": r"unique key \(u\)"}.items():
+        with pytest.raises(TidelineError, match=message):
             maria.deliver(f"select 'ss' as k, 1 as u union all select {clashing}")
     assert maria.query("select * from t") == [("ss", 1)]
 
@@ -155,10 +154,13 @@ MISFITS = [
     ("datetime", "timestamp '2026-01-01 10:00:00.5'"),
     ("time(1)", "time '10:00:00.25'"),
     ("enum('a')", "'A'"),
+    ("enum('a')", "''"),
     ("set('a')", "'a,b'"),
     ("binary(2)", "'a'::blob"),
     ("varbinary(2)", "'abc'::blob"),
 ]
+if not MYSQLD:
+    MISFITS += [("uuid", "'123E4567-E89B-12D3-A456-426655440000'"), ("inet6", "'2001:DB8::1'")]
 
 
 def test_a_value_that_its_column_would_alter_is_refused_before_any_write(maria):

@@ -70,6 +70,91 @@ def test_a_keyless_table_that_was_left_with_both_versions_is_finished_unasked(ei
     assert either.deliver(numbered(400, version=1)) == (0, 0, 400)
 
 
+def sparse(count, filled):
+    """A model whose column `value` is filled in the first rows only."""
+    value = f"if(i < {filled}, 'v', null)"
+    return f"select i as id, {filled} as hash, {value} as value from range({count}) as r(i)"
+
+
+@pytest.mark.parametrize("options", [BY_HASH, {}])
+def test_a_dated_dump_may_shrink_by_a_twentieth_or_by_twenty_rows(either, options):
+    either.deliver(numbered(1000), day=1, **options)
+    with pytest.raises(TidelineError, match=r"remove 51 of the 1,000 .*withdraw.*ALLOW_REMOVAL=t"):
+        either.deliver(numbered(949), day=2, **options)
+    assert either.deliver(numbered(950), day=2, **options) == (0, 0, 50)
+    assert either.deliver(numbered(800), **options) == (0, 0, 150)  # This one has no date.
+    assert either.deliver(numbered(100), day=3, max_shrink=0.9, **options) == (0, 0, 700)
+    assert either.deliver(numbered(80), day=4, **options) == (0, 0, 20)
+    with pytest.raises(TidelineError, match="would remove 21 of the 80"):
+        either.deliver(numbered(59), day=5, **options)
+
+
+def test_the_new_rows_of_an_unfinished_day_do_not_make_the_day_look_short(either):
+    either.deliver(numbered(3000, start=1000), day=1, **BY_HASH)
+    assert not either.prepare(numbered(3000, start=400), day=2, budget=0.001, **BY_HASH).run()
+    assert either.count() == 3500
+    assert either.deliver(numbered(3000, start=400), day=2, **BY_HASH) == (100, 0, 600)
+
+
+@pytest.mark.parametrize("options", [BY_HASH, {}])
+def test_a_column_that_loses_over_four_fifths_of_its_values_is_refused(either, options):
+    either.deliver(sparse(1000, 100), day=1, **options)
+    for hollow in (sparse(1000, 19), numbered(1000).replace("'v0'", "''")):
+        with pytest.raises(TidelineError, match=r"t\.value from 100 to .*ALLOW_REMOVAL=t"):
+            either.deliver(hollow, day=2, **options)
+    assert either.count("value = 'v'") == 100
+    either.deliver(sparse(1000, 20), day=2, **options)
+    either.deliver(sparse(1000, 0), day=3, **options)  # So few values come and go.
+    for confirmation in ({"max_loss": {"VALUE": 1}}, {"allow_removal": ("t",)}):
+        either.deliver(sparse(1000, 100), day=4, **options)
+        either.deliver(sparse(1000, 0), day=4, **confirmation, **options)
+        assert either.count("value = 'v'") == 0
+
+
+def test_a_slice_shows_a_hollow_column_but_a_rare_one_may_go(either, monkeypatch):
+    monkeypatch.setattr("tideline.delivery.recheck.SLICE_ROWS", 5000)
+    either.deliver(sparse(6000, 200), day=1, **BY_HASH)
+    with pytest.raises(TidelineError, match=r"t\.value from 200 to 0"):
+        either.deliver(sparse(6000, 0), day=2, **BY_HASH)
+    assert "value seems to have lost" in either.log
+    either.deliver(sparse(6000, 59), day=2, **BY_HASH)
+    either.deliver(sparse(6000, 0), day=3, **BY_HASH)
+
+
+def test_a_field_that_vanishes_inside_a_list_is_refused(either):
+    def day(number, operator):
+        members = f"select i + {number}000 as s_id, 0 as position, {operator} as operator"
+        return f"select i as id, i + {number}000 as s_id from range(99) as r(i)", {
+            "sets": {"s": (f"{members} from range(99) as r(i)", ["s_id", "position"])},
+            "key": ["id"],
+            "day": number,
+        }
+
+    model, options = day(1, "'x'")
+    either.deliver(model, **options)
+    model, options = day(2, "null::text")
+    with pytest.raises(TidelineError, match=r"s\.operator from 99 to 0"):
+        either.deliver(model, **options)
+
+
+def test_a_table_of_ten_rows_is_not_emptied_unasked(either):
+    either.deliver(numbered(10))
+    with pytest.raises(TidelineError, match="would remove 10 of the 10 rows"):
+        either.deliver(numbered(0))
+    either.deliver(numbered(9))
+    assert either.deliver(numbered(0)) == (0, 0, 9)
+
+
+def test_a_date_protects_the_table_of_someone_else_without_making_it_owned(either):
+    either.query("create table t (id int primary key, hash int, value text)")
+    either.deliver(numbered(2, version=6), day=6)
+    assert either.status("is_finished, row_count") == (1, 2)
+    with pytest.raises(TidelineError, match="is older"):
+        either.deliver(numbered(2, version=1), day=1)
+    with pytest.raises(TidelineError, match="does not own it"):
+        either.deliver(f"select *, 1 as more from ({numbered(2)})", day=7)
+
+
 def test_an_older_snapshot_needs_confirming_once(either):
     either.deliver(numbered(1, version=2), day=2, **BY_HASH)
     with pytest.raises(TidelineError, match=r"2026-01-02.*2026-01-01.*TIDELINE_ALLOW_OLDER=t"):

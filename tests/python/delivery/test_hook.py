@@ -15,6 +15,20 @@ MODELS = {
     "in_transaction": """{{ config(post_hook="{{ tideline.deliver() }}") }} select 1 as id""",
     "unquoted": "{{ config(post_hook=after_commit(tideline.deliver())) }} select 1 as id",
     "too_early": (HOOK % "").replace("post_", "pre_") + " select 1 as id",
+    "untested": "select * from {{ source('shop', 'items') }}",
+    "after_untested": HOOK % "" + " select * from {{ ref('untested') }}",
+    "to_url": HOOK % "table='mysql://u:' ~ 's3' ~ 'cret@host/db/t'" + " select 1 as id",
+    "parents": "select 2 as id",
+    "children": HOOK % "related=[ref('parents')]" + " select 2 as id, 2 as parent",
+    "cents": "select i as id, 0 as hash, 500 as cents from range(100001) as r(i)",
+    "prices": HOOK % "key='id', compare='hash'"
+    + " select id, hash, cents // {{ var('per', 10) }} as price from {{ ref('cents') }}",
+    "events": "{{ config(event_time='day') }} select today() - i::int as day from range(4) as r(i)",
+    "batched": HOOK % ""
+    + """{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='day',
+        batch_size='day', begin=(run_started_at - modules.datetime.timedelta(3)).date() | string) }}
+    select day, if(day = today() - {{ env_var('FAILING', '9') }}, error('bad'), 1) as n
+    from {{ ref('events') }}""",
     "tested_late": HOOK % "" + " select 1 as id",
 }
 TESTS = """
@@ -102,16 +116,84 @@ def test_only_a_build_that_passed_its_tests_delivers(theirs):
 
 
 def test_a_retry_that_cannot_deliver_fails(theirs):
-    theirs.dbt(*BUILD, env={"TIDELINE_SPREAD": "soon"}, ok=False)
+    theirs.dbt(*BUILD, env={"TIDELINE_SERVING_URL": "nowhere"}, ok=False)
     assert "Run dbt build --select +served" in theirs.dbt("retry", ok=False).log
 
 
 def test_a_misplaced_hook_is_an_error(theirs):
-    log = theirs.dbt("build", "-s", "in_transaction unquoted too_early tested_late", ok=False).log
-    assert "ERROR=4" in log
+    log = theirs.dbt(
+        "build", "-s", "in_transaction unquoted too_early tested_late to_url", ok=False
+    ).log
+    assert "ERROR=5" in log
+    assert "s3cret" not in log
     for message in ("inside the model's transaction", "quoted post-hook", "too late to stop it"):
         assert message in log
     assert theirs.target.query("show tables") == []
+
+
+def test_a_model_whose_upstream_was_not_built_in_this_run_is_held(theirs):
+    theirs.dbt("run", "-s", "untested")
+    assert (
+        "did not build the upstream models untested"
+        in theirs.dbt("build", "-s", "after_untested").log
+    )
+    assert theirs.target.query("show tables") == []
+
+
+def test_a_plugin_that_gives_no_answer_holds_the_delivery(theirs, tmp_path):
+    (tmp_path / "profiles.yml").write_text(
+        "theirs: {outputs: {default: {type: duckdb, path: w.duckdb,"
+        " plugins: [{module: mute, alias: database}], module_paths: [" + str(tmp_path) + "]}}}"
+    )
+    (tmp_path / "mute.py").write_text(
+        "from tideline.plugins import database\n"
+        "class Plugin(database.Plugin):\n"
+        "    def store(self, target):\n"
+        "        if target.config['macro'] == 'deliver':\n"
+        "            super().store(target)\n"
+    )
+    log = theirs.dbt(*BUILD, env={"DBT_PROFILES_DIR": str(tmp_path)}).log
+    assert "served was not delivered: tideline's plugin gave no answer" in log
+    assert theirs.target.query("show tables") == []
+
+
+def test_a_microbatch_model_is_held_until_its_failed_batch_is_built(theirs):
+    build = ("build", "-s", "+batched")
+    theirs.dbt(*build)
+    assert (
+        "lacks its batch"
+        in theirs.dbt(*build, "--full-refresh", env={"FAILING": "2"}, ok=False).log
+    )
+    assert "lacks its batch" in theirs.dbt(*build, ok=False).log  # It builds the last days only.
+    assert theirs.target.query("select count(*) from batched") == [(4,)]
+    assert "batched: 0 inserted" in theirs.dbt(*build, "--full-refresh").log
+
+
+def test_related_models_are_delivered_in_an_order_that_their_keys_allow(theirs):
+    theirs.target.query("create table parents (id int primary key) select 1 as id")
+    theirs.target.query(
+        "create table children (id int primary key, parent int,"
+        " foreign key (parent) references parents (id)) select 1 as id, 1 as parent"
+    )
+    theirs.dbt("build", "-s", "+children")
+    assert theirs.target.query("select * from parents, children") == [(2, 2, 2)]
+    del theirs.env["TIDELINE_SERVING_URL"]
+    assert "last delivered to" in theirs.dbt("build", "-s", "+children", ok=False).log
+    (theirs.state / "last_target").unlink()  # As a release left it that kept no such note.
+    assert "last delivered to" in theirs.dbt("build", "-s", "+children", ok=False).log
+
+
+def test_a_change_of_code_corrects_every_row_and_no_other_change_costs_that(theirs):
+    def known():
+        return theirs.target.query("select column_names from tideline_deliveries")
+
+    theirs.dbt("build", "-s", "+prices")
+    before = known()
+    theirs.dbt("build", "-s", "+prices", vars={"unrelated": 1})
+    assert known() == before
+    log = theirs.dbt("build", "-s", "+prices", vars={"per": 100}).log
+    assert "100,001 updated" in log
+    assert "equal hash" not in log  # No slice had to find it out.
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

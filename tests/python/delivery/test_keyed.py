@@ -95,7 +95,7 @@ def test_composite_keys(either):
 
 
 def test_a_large_table_is_read_in_ranges_and_written_over_two_connections(maria, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.databases.mysql.VALUES_PER_READ", 19_000)
+    monkeypatch.setattr("tideline.delivery.databases.mysql_reader.VALUES_PER_READ", 19_000)
     model = "select 'k' || i as id, {} as hash from range({}, {}) as r(i)"
     maria.deliver(model.format(0, 0, 25_000), **BY_HASH)
     assert maria.deliver(model.format(1, 2000, 26_000), **BY_HASH) == (1000, 23_000, 2000)
@@ -110,7 +110,7 @@ def test_a_key_that_is_repeated_or_null_is_refused(either, extra):
     assert either.count() == 3
 
 
-def test_verify_repairs_rows_that_were_edited_by_hand(either):
+def test_the_next_run_repairs_rows_that_were_edited_by_hand(either):
     model, options = (
         "select 1 as id, 0 as hash, 'a' as value, 7 as tags_id",
         {"sets": lists(7), **BY_HASH},
@@ -118,8 +118,7 @@ def test_verify_repairs_rows_that_were_edited_by_hand(either):
     either.deliver(model, **options)
     either.query("update t set value = 'A'")
     either.query("update tags set tag = 'edited' where position = 1")
-    assert either.deliver(model, **options) == (0, 0, 0)
-    assert either.deliver(model, verify=True, **options) == (0, 1, 0)
+    assert either.deliver(model, **options) == (0, 1, 0)
     assert either.query("select distinct value, tag from t join tags using (tags_id)") == [
         ("a", "tag7")
     ]
@@ -156,8 +155,8 @@ def test_other_schema_changes_stop_before_any_write(either, model, message):
 def test_sets_are_pruned_only_when_no_parent_in_the_target_points_to_them(either):
     parents = "select 1 as id, {} as hash, {} as tags_id union all select 2, 0, null"
     either.deliver(parents.format(0, 7), sets=lists(7), **BY_HASH)
-    # The hash ignores this change, so the target's parent keeps the old id.
-    either.deliver(parents.format(0, 8), sets=lists(8), **BY_HASH)
+    # This change is ignored, so the target's parent keeps the old id.
+    either.deliver(parents.format(0, 8), sets=lists(8), ignore=["tags_id"], **BY_HASH)
     assert either.query("select distinct tags_id from tags order by 1") == [(7,), (8,)]
     assert either.status("row_count", "tags") == (4,)
     either.deliver(parents.format(1, 8), sets=lists(8), **BY_HASH)

@@ -1,7 +1,9 @@
 """Delivering to a server that is busy, drops connections, restarts and replicates."""
 
+import os
 import re
 import subprocess
+import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,6 +15,7 @@ from support.delivery import BY_HASH, Harness, numbered, sequence, until
 from support.mariadb import MYSQLD, Server
 from support.project import ROOT
 
+from tideline.delivery.control import Control
 from tideline.delivery.databases.base import OutOfTouch
 from tideline.delivery.databases.mysql_session import Session
 from tideline.delivery.urls import parse_url
@@ -97,7 +100,7 @@ def test_the_servers_defaults_alter_nothing(awkward):
 
 
 def test_a_read_leaves_no_transaction_open(awkward):
-    with closing(Session(parse_url(awkward.url, "URL"))) as session:
+    with closing(Session(parse_url(awkward.url, "URL"), Control(print, print))) as session:
         assert session.query("select @@autocommit") == [("1",)]
 
 
@@ -273,6 +276,28 @@ def test_tls_checks_the_certificate_and_the_host(awkward, maria, certificate):
             awkward.deliver(numbered(1))
     awkward.url = trusted
     assert awkward.deliver(numbered(1)) == (1, 0, 0)
+
+    other_name = url.replace("127.0.0.1", "localhost") + "?ssl=verify_ca&ssl_ca="
+    awkward.url = f"{other_name}{certificate['stranger']}"
+    with pytest.raises(TidelineError, match="certificate verify failed"):
+        awkward.deliver(numbered(1))
+    awkward.url = f"{other_name}{certificate['server']}"
+    assert awkward.deliver(numbered(1)) == (0, 0, 0)
+
+
+def test_the_serving_project_takes_the_same_tls_options(awkward, certificate, tmp_path):
+    awkward.query("create user viewer@'127.0.0.1' require ssl")
+    awkward.query(f"grant all on {awkward.database.name}.* to viewer@'127.0.0.1'")
+    url = f"{awkward.url.replace('root', 'viewer')}?ssl_ca={certificate['server']}"
+    subprocess.run(["make", "--silent", "serving/.venv/.ready"], cwd=ROOT, check=True)
+    for given in (url, url.replace("127.0.0.1", "localhost") + "&ssl=verify_ca"):
+        output = subprocess.run(
+            [sys.executable, ROOT / "serving/run.py", "debug", "--connection"],
+            env=os.environ | {"TIDELINE_SERVING_URL": given, "DBT_LOG_PATH": str(tmp_path)},
+            capture_output=True,
+            text=True,
+        )
+        assert "OK connection ok" in output.stdout, output
 
 
 def test_the_documented_monitor_query_finds_stale_and_unfinished_deliveries(maria):

@@ -139,6 +139,7 @@ def test_running_out_of_time_has_its_own_exit_code(pair):
 
 
 def test_mistakes_get_a_message_and_no_password(mariadb):
+    mariadb.query("create view v as select 1 as n")
     wrong = mariadb.url.replace("root", "root:s3cret")
     for arguments, message in [
         ((f"{mariadb.url}/absent", f"{mariadb.url}/t"), "has no table or view absent"),
@@ -146,8 +147,72 @@ def test_mistakes_get_a_message_and_no_password(mariadb):
         ((wrong, "t"), "SOURCE names no table"),
         ((wrong.replace("mysql", "postgres"), "t"), "SOURCE must look like"),
         (("v", "t"), "TIDELINE_SOURCE_URL is not set"),
+        ((f"{mariadb.url}/v", "/data/out.csv"), "looks like a file"),
+        ((f"{mariadb.url}/v", "t", "--spread", wrong), "must be a duration"),
+        (("v", "t", wrong), "usage:"),
+        (("v", "t", f"--as-of={wrong}"), "usage:"),
+        (("v", "t", f"--dry-run={wrong} 'x'"), "usage:"),
+        ((wrong,), "usage:"),
     ]:
-        output = sync(*arguments, code=1)
+        output = sync(*arguments, code=2 if message == "usage:" else 1)
         assert message in output
         assert "s3cret" not in output
         assert "Traceback" not in output
+
+
+def test_the_sources_key_or_the_option_says_which_unique_key_is_meant(pair):
+    source, target, urls = pair
+    columns = "email varchar(9) unique, account int unique, balance int"
+    target.query(f"create table t (id int auto_increment primary key, {columns})")
+    target.query("insert into t values (1, 'a', 10, 100), (2, 'b', 20, 200)")
+    source.query(f"create table t ({columns})")
+    source.query("insert into t values ('b', 10, 100), ('a', 20, 200)")
+    assert "Say which key" in sync("t", "t", code=1, **urls)
+    sync("t", "t", "--key", "account", **urls)
+    assert target.query("select * from t order by id") == [(1, "b", 10, 100), (2, "a", 20, 200)]
+    source.query("alter table t add primary key (account)")
+    source.query("update t set email = if(email = 'a', 'c', 'a') order by email")
+    sync("t", "t", **urls)
+    assert target.query("select * from t order by id") == [(1, "a", 10, 100), (2, "c", 20, 200)]
+
+
+def test_related_tables_go_together_and_get_a_status_row_only_when_asked(pair):
+    source, target, urls = pair
+    for database, n in ((source, 2), (target, 1)):
+        database.query("create table p (id int primary key)")
+        database.query(
+            "create table c (id int primary key, p int, foreign key (p) references p (id))"
+        )
+        database.query(f"insert into p values ({n})")
+        database.query(f"insert into c values ({n}, {n})")
+    assert "deliver c together with p" in sync("p", "p", code=1, **urls)
+    assert "insert into `p`" in sync("--tables", "c,p", "--dry-run", **urls)
+    sync("--tables", "c,p", "--key", "c.id", **urls)
+    assert target.query("select * from p, c") == [(2, 2, 2)]
+    assert target.query("show tables") == [("c",), ("p",)]
+    sync("p", "p", "--status", **urls)
+    sync("c", "c", "--as-of", "2026-06-01", **urls)
+    assert target.query("select table_name from tideline_deliveries") == [("c",), ("p",)]
+    assert "is older" in sync("c", "c", "--as-of", "2026-01-01", code=1, **urls)
+
+
+def test_an_invisible_row_number_is_not_data(pair):
+    source, target, urls = pair
+    for database, rows in ((source, "('a'), ('b')"), (target, "('b'), ('a')")):
+        database.query("create table t (n int invisible auto_increment primary key, v text)")
+        database.query(f"insert into t values {rows}")
+    assert "0 inserted, 0 updated, 0 deleted" in sync("t", "t", **urls)
+    sync("t", "copy", **urls)
+    assert sorted(target.query("select * from copy")) == [("a",), ("b",)]
+
+
+def test_a_state_that_delivered_to_a_server_does_not_fall_back_to_sqlite(pair, tmp_path):
+    source, target, urls = pair
+    source.query("create view v as select 1 as n")
+    sync("v", "t", **urls)
+    del urls["TIDELINE_SERVING_URL"]
+    assert f"last delivered to 127.0.0.1:{target.server.port}" in sync("v", "t", code=1, **urls)
+    default = tmp_path / "state/serving.sqlite"
+    assert not default.exists()
+    sync("v", "t", TIDELINE_SERVING_URL=f"sqlite://{default}", **urls)
+    assert "0 inserted" in sync("v", "t", **urls)

@@ -41,3 +41,22 @@ def test_ignored_fields_cause_no_writes_and_catch_up_when_they_count_again(proje
     assert build("20230627", dump, vars=None) == {"192.0.2.1": 2, "192.0.2.2": 2, "192.0.2.3": None}
     assert feed.changes(project, "2023-06-27") == {}
     assert feed.snapshots(project)["2023-06-26"] == (3, 0, 3, 0, 0)
+
+
+def test_a_day_with_a_renamed_field_or_cut_short_is_refused_and_edits_are_mended(project, mariadb):
+    def build(dump, **options):
+        project.write("ip_feed/20230626.json", dump)
+        return project.dbt("build", "--quiet", *feed.EVERYTHING, **options).log
+
+    project.env["TIDELINE_SERVING_URL"] = mariadb.url
+    whole = feed.addresses(*range(100), risks=["TUNNEL"], organization="A")
+    project.write("ip_feed/20230625.json", whole)
+    renamed = feed.addresses(*range(100), threats=["TUNNEL"], organization="A")
+    project.dbt("build", *feed.EVERYTHING)
+    assert "ip_records.risks_id from 100 to 0" in build(renamed, ok=False)
+    assert "would remove 24 of the 100 rows" in build(whole[:76], ok=False)
+    assert naive.stored(mariadb.query) == naive.meaning(whole)
+
+    mariadb.query("update ip_records set organization = 'edited' where ip = '192.0.2.7'")
+    build(whole)
+    assert naive.stored(mariadb.query) == naive.meaning(whole)

@@ -7,7 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
 
@@ -43,20 +43,30 @@ class Harness:
     def log(self):
         return "\n".join(self.lines)
 
-    def prepare(
-        self, sql, *, table="t", key=(), compare=(), sets=None, day=None, groups=None, **settings
-    ):
-        """`sets` maps a table's name to its query and key; `day` is a day of January 2026."""
+    def prepare(self, sql, *, table="t", sets=None, related=None, day=None, **options):
+        """`sets` and `related` map a table's name to its query and key; `day` is in January 2026.
+
+        The other options go to the Source, the Request or the Settings that has them.
+        """
+
+        def taken(kind):
+            return {f.name: options.pop(f.name) for f in fields(kind) if f.name in options}
+
+        def source(name, query, key=(), **more):
+            cursor.execute(f"create temp view source_{name} as {query}")
+            return Source(f"source_{name}", name, tuple(key), **more)
+
         cursor = self.duck.cursor()
-        cursor.execute(f"create temp view model as {sql}")
-        children = []
-        for name, (query, set_key) in (sets or {}).items():
-            cursor.execute(f"create temp view {name} as {query}")
-            children.append(Source(name, name, tuple(set_key)))
-        parent = Source("model", table, tuple(key), tuple(compare))
-        request = Request(parent, tuple(children), day and datetime(2026, 1, day), groups)
-        self.control = Control(self.lines.append)
-        chosen = Settings(**{"grace": 0, "patience": 30, **settings})
+        request = Request(
+            source(table, sql, **taken(Source)),
+            tuple(source(name, *one) for name, one in (sets or {}).items()),
+            day and datetime(2026, 1, day),
+            related=tuple(source(name, *one) for name, one in (related or {}).items()),
+            **taken(Request),
+        )
+        chosen = Settings(**{"grace": 0, "patience": 30, **options})
+        deadline = chosen.deadline(time.monotonic())
+        self.control = Control(self.lines.append, self.lines.append, deadline)
         return Delivery(cursor, parse_url(self.url, "URL"), request, chosen, self.control)
 
     def deliver(self, sql, **options):

@@ -1,5 +1,6 @@
 """One module for each kind of database, behind the interface in `base`."""
 
+from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
 from tideline.delivery.databases.mysql import MySql
 from tideline.delivery.databases.sqlite import Sqlite
@@ -7,9 +8,9 @@ from tideline.delivery.urls import FileUrl, Url
 from tideline.errors import TidelineError
 
 
-def connect(url: Url, read_only: bool = False) -> Database:
+def connect(url: Url, control: Control, read_only: bool = False) -> Database:
     if isinstance(url, FileUrl):
         return Sqlite(url, read_only)
     if not url.database:
         raise TidelineError(f"The URL of {url} names no database. Add it after the last slash.")
-    return MySql(url)
+    return MySql(url, control)

@@ -1,18 +1,23 @@
 """What delivery needs from a database, and the SQL that all of them share."""
 
+import math
 import re
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, Self
 
 from tideline.delivery import values
-from tideline.delivery.schema import Column, Table, UniqueKey
+from tideline.delivery.schema import Column, ForeignKey, KeyPart, Kind, Table, UniqueKey
+from tideline.delivery.urls import Url
 from tideline.errors import TidelineError
 
 PIECE_ROWS = 4096
+# The name of the rows that a statement brings along.
+GIVEN = "tideline_given"
+ROW_NUMBER = Column("tideline_row", Kind.INTEGER, "integer")
 
 
 class Busy(TidelineError):
@@ -21,6 +26,18 @@ class Busy(TidelineError):
 
 class OutOfTouch(TidelineError):
     """The target's state is unknown, as after a lost connection. Only a new plan is safe."""
+
+
+class Unready(OutOfTouch):
+    """The server answers but takes no writes for now, as during a failover."""
+
+
+class TooSlow(OutOfTouch):
+    """The server ended a statement at its time limit."""
+
+
+class Denied(TidelineError):
+    """The user lacks a right."""
 
 
 class Change(IntEnum):
@@ -80,8 +97,15 @@ Packs = Generator[Pack, None, None]
 class Database(ABC):
     """One connection."""
 
+    url: Url
     max_statement_bytes: int
+    # The server's limit on the time of one statement.
+    max_statement_seconds = math.inf
     takes_parallel_writers = False
+    # Whether foreign keys are checked only when a transaction commits.
+    defers_foreign_keys = False
+    # Whether 'de' becoming 'DE' counts as a change to a foreign key that ignores case.
+    minds_spelling = True
     # What a keyless delete reads besides the table's columns.
     hidden_columns: tuple[Column, ...] = ()
     insert_verb = "insert"
@@ -106,6 +130,20 @@ class Database(ABC):
     @abstractmethod
     def describe(self, name: str) -> Table | None: ...
 
+    @property
+    @abstractmethod
+    def foreign_keys(self) -> Sequence[ForeignKey]:
+        """All that this user can see."""
+
+    @property
+    def hides_foreign_keys(self) -> bool:
+        """Whether this database may have tables that the user cannot see."""
+        return False
+
+    @abstractmethod
+    def compared(self, table: Table, column: Column) -> KeyPart:
+        """How a foreign key that points to the column compares its values."""
+
     @abstractmethod
     def new_column(self, name: str, duckdb_type: str, key_width: int) -> Column:
         """The column to create for a model's; `key_width` counts the key's columns, if in it."""
@@ -115,7 +153,11 @@ class Database(ABC):
 
     @abstractmethod
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
-        """The rows as text, with bytes in hex."""
+        """The rows as text, with bytes in hex. Those that fail `where` may be left out."""
+
+    @abstractmethod
+    def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
+        """As `read`, for the rows of a condition that an index answers quickly."""
 
     @abstractmethod
     def hold_snapshot(self) -> None:
@@ -133,6 +175,36 @@ class Database(ABC):
         """The clause that turns an insert into an update of `others`. The names come quoted."""
 
     @abstractmethod
+    def given(self, columns: Sequence[Column], rows: Sequence[bytes]) -> bytes:
+        """Row literals as the table `GIVEN`, whose columns compare as these do."""
+
+    @abstractmethod
+    def update(
+        self,
+        table: Table,
+        key: Sequence[Column],
+        columns: Sequence[Column],
+        rows: Sequence[bytes],
+        kept_blank: Sequence[Column] = (),
+    ) -> list[Statement]:
+        """Each row is a key as the table spells it, then the values for `columns`.
+
+        A column in `kept_blank` stays as it is where its value is ''.
+        """
+
+    @abstractmethod
+    def delete_matching(
+        self, table: Table, key: Sequence[Column], rows: Sequence[bytes], condition: str
+    ) -> Statement:
+        """As `delete`, for a key that may hold NULL or have no unique index."""
+
+    @abstractmethod
+    def set_aside(
+        self, table: Table, key: Sequence[Column], row: bytes, columns: Sequence[Column], slot: int
+    ) -> tuple[list[Statement], list[str]]:
+        """Statements that remember these columns of one row, and SQL for each value after that."""
+
+    @abstractmethod
     def row_handle(self, fields: Mapping[Column, str], probe: Column | None) -> str:
         """A DuckDB expression over a row as read, by which `delete_rows` finds it again."""
 
@@ -147,9 +219,15 @@ class Database(ABC):
     ) -> list[Statement]:
         """Delete one row of a keyless table for each handle, without a scan for each."""
 
-    def colliding(self, key: Sequence[Column], rows: Sequence[Sequence[str]]) -> str | None:
-        """One of these keys, given as literals, that the table would take for another of them."""
-        return None
+    def evaluate(
+        self, sql: str, columns: Sequence[Column], rows: Sequence[bytes]
+    ) -> Sequence[Sequence[Any]]:
+        """For rows of a number and values for `columns`, that number and `sql`'s result in hex."""
+        given = self.given([ROW_NUMBER, *columns], rows).decode()
+        return self.query(f"select {ROW_NUMBER.name}, {self.in_hex(sql)} from {given}")
+
+    @abstractmethod
+    def in_hex(self, sql: str) -> str: ...
 
     def literal_parts(self, column: Column, value: str) -> list[str]:
         return values.literal_parts(column, value)
@@ -163,7 +241,8 @@ class Database(ABC):
 
     def new_table(self, name: str, types: Mapping[str, str], key: Sequence[str]) -> Table:
         columns = (self.new_column(n, t, len(key) if n in key else 0) for n, t in types.items())
-        return Table(name, tuple(columns), (UniqueKey(tuple(key)),) if key else ())
+        primary = UniqueKey(tuple(KeyPart((column,)) for column in key), is_primary=True)
+        return Table(name, tuple(columns), (primary,) if key else (), indexed=frozenset(key[:1]))
 
     def create_table(self, table: Table) -> Statement:
         parts = [self.define(column) for column in table.columns]
@@ -179,16 +258,33 @@ class Database(ABC):
         return Statement((sql + self.add_column_options).encode())
 
     def insert(
-        self, table: str, columns: Sequence[str], rows: bytes, update_by: Sequence[str] = ()
+        self,
+        table: str,
+        columns: Sequence[str],
+        rows: bytes,
+        update_by: Sequence[str] = (),
+        respell: bool = False,
     ) -> Statement:
-        """Insert rows; with `update_by`, update those whose key is there."""
-        head = f"{self.insert_verb} into {self.quote(table)} ({','.join(map(self.quote, columns))})"
+        """Insert rows; with `update_by`, update those whose key is there, and `respell` it too."""
+        head = f"{self.insert_verb} into {self.quote(table)} ({self.listed(columns)})"
         tail = ""
         if update_by:
-            others = [name for name in columns if name not in update_by] or update_by
+            others = [name for name in columns if respell or name not in update_by] or update_by
             tail = self.on_conflict([*map(self.quote, update_by)], [*map(self.quote, others)])
         return Statement(b"%b values %b %b" % (head.encode(), rows, tail.encode()))
 
     def delete(self, table: str, key: Sequence[str], rows: bytes) -> Statement:
-        head = f"delete from {self.quote(table)} where ({','.join(map(self.quote, key))}) in"
-        return Statement(b"%b (%b)" % (head.encode(), self.row_list(rows)))
+        return Statement(
+            b"delete from %b where %b" % (self.quote(table).encode(), self.is_one_of(key, rows))
+        )
+
+    def is_one_of(self, columns: Sequence[str], rows: bytes) -> bytes:
+        return b"(%b) in (%b)" % (self.listed(columns).encode(), self.row_list(rows))
+
+    def listed(self, names: Iterable[str]) -> str:
+        return ",".join(map(self.quote, names))
+
+
+def numbered(columns: Sequence[Column]) -> list[Column]:
+    """The columns under names of their own, so that one can stand twice in `given`."""
+    return [replace(column, name=f"c{number}") for number, column in enumerate(columns)]

@@ -1,22 +1,19 @@
 """MariaDB and MySQL."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from tideline.delivery import values
-from tideline.delivery.databases import mysql_types
-from tideline.delivery.databases.base import Database, Pack, Packs, Statement
+from tideline.delivery.control import Control
+from tideline.delivery.databases import mysql_catalog, mysql_types
+from tideline.delivery.databases.base import GIVEN, Database, Packs, Statement, numbered
+from tideline.delivery.databases.mysql_reader import Reader
 from tideline.delivery.databases.mysql_session import Session
-from tideline.delivery.schema import Column, Kind, Table, UniqueKey
+from tideline.delivery.schema import Column, ForeignKey, KeyPart, Kind, Table
 from tideline.delivery.settings import MAX_WRITERS
 from tideline.delivery.urls import ServerUrl
 
-SEPARATOR, NULL = "\x1f", "\x1e"
-VALUES_PER_READ = 400_000
-BYTES_PER_STREAMED_PACK = 4 << 20
-NUMBER_LENGTH = 80
 HASH_LENGTH = 32
 COPIES_PER_STATEMENT = 1000
 
@@ -25,14 +22,27 @@ class MySql(Database):
     takes_parallel_writers = True
     add_column_options = ", algorithm = instant"
 
-    def __init__(self, url: ServerUrl) -> None:
-        self._session = Session(url)
-        [(packet, logs_statements)] = self.query(
-            "select @@max_allowed_packet, @@log_bin and @@binlog_format = 'STATEMENT'"
+    def __init__(self, url: ServerUrl, control: Control) -> None:
+        self.url, self._session = url, Session(url, control)
+        try:
+            self._set_up()
+        except BaseException:
+            self.close()
+            raise
+
+    def _set_up(self) -> None:
+        is_mariadb = self._session.is_mariadb
+        [(packet, logs_statements, seconds, ignores_case)] = self.query(
+            "select @@max_allowed_packet, @@log_bin and @@binlog_format = 'STATEMENT',"
+            f" {'@@max_statement_time' if is_mariadb else '@@max_execution_time / 1000'},"
+            " @@lower_case_table_names"
         )
+        self.max_statement_seconds = float(seconds) or self.max_statement_seconds
+        self._reader = Reader(self._session, self.max_statement_seconds)
+        self._catalog = mysql_catalog.Catalog(self._session, ignores_case != "0")
         self.max_statement_bytes = int(packet) - 64
         collation = "utf8mb4_0900_bin"
-        if self._session.is_mariadb:
+        if is_mariadb:
             collation = "utf8mb4_nopad_bin"
             # A long list would become a subquery, which a DELETE answers with a full scan.
             self.query("set session in_predicate_conversion_threshold = 0")
@@ -58,7 +68,7 @@ class MySql(Database):
         self.query("start transaction with consistent snapshot, read only")
 
     def quote(self, name: str) -> str:
-        return "`" + name.replace("`", "``") + "`"
+        return mysql_catalog.quote(name)
 
     def try_lock(self, tables: Sequence[str], writer: int = 0) -> bool:
         checks = []
@@ -74,130 +84,104 @@ class MySql(Database):
         return False
 
     def describe(self, name: str) -> Table | None:
-        def catalog(view: str, fields: str = "*") -> list[dict[str, Any]]:
-            return self._session.records(
-                f"select {fields} from information_schema.{view} where table_schema ="
-                f" {values.quoted(self._session.url.database)}"
-                f" and table_name = {values.quoted(name)}"
-            )
+        return self._catalog.describe(name)
 
-        rows = sorted(catalog("columns"), key=lambda row: int(row["ordinal_position"]))
-        if not rows:
-            return None
-        columns = {row["column_name"]: mysql_types.described_column(row) for row in rows}
-        parts = sorted(
-            (part for part in catalog("statistics") if part["non_unique"] == "0"),
-            key=lambda p: (p["index_name"] != "PRIMARY", p["index_name"], int(p["seq_in_index"])),
-        )
-        keys = []
-        for _, group in groupby(parts, lambda part: part["index_name"]):
-            index = {part["column_name"] or "": part["sub_part"] for part in group}
-            is_exact = not any(index.values()) and all(
-                mysql_types.compares_exactly(columns[name]) for name in index if name in columns
-            )
-            keys.append(UniqueKey(tuple(index), is_exact))
-        engine = catalog("tables", "engine")[0]["engine"]
-        unwritable = None
-        if engine is None:
-            unwritable = "is a view"
-        elif engine.lower() in ("myisam", "aria", "memory", "csv", "archive", "mrg_myisam"):
-            unwritable = f"uses {engine}, which locks the whole table and cannot roll back"
-        return Table(name, tuple(columns.values()), tuple(keys), unwritable)
+    @property
+    def foreign_keys(self) -> Sequence[ForeignKey]:
+        return self._catalog.foreign_keys
+
+    @property
+    def hides_foreign_keys(self) -> bool:
+        return not self._catalog.sees_every_table
+
+    def compared(self, table: Table, column: Column) -> KeyPart:
+        return mysql_catalog.key_part(column)
 
     def new_column(self, name: str, duckdb_type: str, key_width: int) -> Column:
         return mysql_types.new_column(name, duckdb_type, key_width)
 
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
-        for key_range in self._key_ranges(table, VALUES_PER_READ // len(columns)):
-            rows = f"from {self.quote(table.name)} where {key_range} and ({where})"
-            packs = self._packed(columns, rows)
-            yield from self._streamed(columns, rows) if packs is None else packs
+        return self._reader.read(table, columns, where)
 
-    def _key_ranges(self, table: Table, row_count: int) -> Iterator[str]:
-        """Conditions that cut the table into short reads along its key."""
-        first = table.column(table.row_keys[0].columns[0]) if table.row_keys else None
-        lower = "true"
-        while first and first.type_name in ("varchar", "char", *mysql_types.INTEGER_BITS):
-            name = self.quote(first.name)
-            found = self.query(
-                f"select {name} from {self.quote(table.name)} where {lower}"
-                f" order by {name} limit 1 offset {row_count}"
-            )
-            if not found:
-                break
-            bound = values.quoted(found[0][0]) if first.kind is Kind.TEXT else found[0][0]
-            yield f"{lower} and {name} <= {bound}"
-            lower = f"{name} > {bound}"
-        yield lower
-
-    def _packed(self, columns: Sequence[Column], rows: str) -> list[Pack] | None:
-        """The rows as packed by the server; None if they are too long or contain a marker."""
-        fields = ["count(*)"]
-        for column in columns:
-            text = self._field(column)
-            text = f"hex({text})" if column.kind is Kind.BINARY else text
-            text = f"ifnull({text}, '{NULL}')" if column.nullable else text
-            present = f"count({self.quote(column.name)})" if column.nullable else "count(*)"
-            fields += [f"group_concat({text} separator '{SEPARATOR}')", present]
-        row = self._session.row_unless_warned(f"select {', '.join(fields)} {rows}")
-        if row is None:
-            return None
-        if not (count := int(row[0])):
-            return []
-        texts = [text.decode() if isinstance(text, bytes) else text for text in row[1::2]]
-        for text, present in zip(texts, row[2::2], strict=True):
-            if text.count(SEPARATOR) != count - 1 or text.count(NULL) != count - int(present):
-                return None
-        return [Pack.of_texts(texts, SEPARATOR, NULL)]
-
-    def _streamed(self, columns: Sequence[Column], rows: str) -> Iterator[Pack]:
-        held, size = [], 0
-        for row in self._session.stream(f"select {', '.join(map(self._field, columns))} {rows}"):
-            held.append(row)
-            size += sum(map(len, filter(None, row))) + 16 * len(row)
-            if size > BYTES_PER_STREAMED_PACK:
-                yield Pack.of_rows(held)
-                held, size = [], 0
-        if held:
-            yield Pack.of_rows(held)
-
-    def _field(self, column: Column) -> str:
-        """A column in a form that the server prints exactly, and alike in every context."""
-        value = self.quote(column.name)
-        if column.kind is Kind.BINARY or column.charset == "utf8mb4":
-            return value
-        if column.kind is Kind.TEXT:
-            return f"convert({value} using utf8mb4)"
-        if column.kind in (Kind.FLOAT, Kind.DOUBLE) and column.scale is None:
-            value += " + 0e0"
-            if not self._session.is_mariadb:
-                # MySQL rounds a computed number to 22 characters, except on its way into JSON.
-                value = f"cast({value} as json)"
-        elif column.type_name == "bit":
-            value = f"cast({value} as unsigned)"
-        elif column.type_name == "year" or "zerofill" in column.declared:
-            value += " + 0"
-        elif column.kind is Kind.INTEGER and not column.nullable:
-            return value
-        # Left to guess the width, GROUP_CONCAT cuts the last digit off -2.2250738585072014e-308.
-        return f"cast({value} as char({NUMBER_LENGTH}))"
+    def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
+        return self._reader.read_few(table, columns, where)
 
     def on_conflict(self, key: Sequence[str], others: Sequence[str]) -> str:
         return "on duplicate key update " + ",".join(f"{name}=values({name})" for name in others)
 
-    def colliding(self, key: Sequence[Column], rows: Sequence[Sequence[str]]) -> str | None:
-        def as_stored(column: Column, literal: str) -> str:
-            if not column.collation:
-                return literal
-            return f"convert({literal} using {column.charset}) collate {column.collation}"
+    def in_hex(self, sql: str) -> str:
+        return f"hex(cast({sql} as binary))"
 
-        names = ", ".join(f"k{number}" for number in range(len(key)))
-        selects = " union all ".join(f"select {', '.join(map(as_stored, key, r))}" for r in rows)
-        found = self.query(
-            f"with given ({names}) as ({selects})"
-            f" select {names} from given group by {names} having count(*) > 1 limit 1"
+    def given(
+        self, columns: Sequence[Column], rows: Sequence[bytes], compared: int | None = None
+    ) -> bytes:
+        """Only the first `compared` columns get their collation, if that is given."""
+        fields = ", ".join(
+            f"convert(v{number} using {column.charset}) collate {column.collation}"
+            f" as {self.quote(column.name)}"
+            if column.collation and column in columns[:compared]
+            else f"v{number} as {self.quote(column.name)}"
+            for number, column in enumerate(columns)
         )
-        return ", ".join(map(repr, found[0])) if found else None
+        names = ", ".join(f"null as v{number}" for number in range(len(columns)))
+        head = f"(select {fields} from (select {names} from dual where false union all values "
+        listed = b",".join(rows) if self._session.is_mariadb else b"row" + b",row".join(rows)
+        # The limit makes the server store these rows, so that it can index them.
+        return head.encode() + listed + f") as raw limit {len(rows)}) as {GIVEN}".encode()
+
+    def update(
+        self,
+        table: Table,
+        key: Sequence[Column],
+        columns: Sequence[Column],
+        rows: Sequence[bytes],
+        kept_blank: Sequence[Column] = (),
+    ) -> list[Statement]:
+        joined = b"update " + self._joined(table, key, columns, rows)
+        new = {c: f"{GIVEN}.c{number}" for number, c in enumerate(columns, len(key))}
+
+        def setting(chosen: Sequence[Column]) -> bytes:
+            pairs = (f"{self.quote(table.name)}.{self.quote(c.name)} = {new[c]}" for c in chosen)
+            return joined + f" set {', '.join(pairs)}".encode()
+
+        others = [column for column in columns if column not in kept_blank]
+        return [Statement(setting(others), len(rows))] * bool(others) + [
+            Statement(setting([column]) + f" where not {new[column]} <=> ''".encode())
+            for column in kept_blank
+            if column in new
+        ]
+
+    def delete_matching(
+        self, table: Table, key: Sequence[Column], rows: Sequence[bytes], condition: str
+    ) -> Statement:
+        head = f"delete {self.quote(table.name)} from ".encode()
+        tail = f" where {condition}".encode()
+        return Statement(head + self._joined(table, key, (), rows) + tail, len(rows))
+
+    def set_aside(
+        self, table: Table, key: Sequence[Column], row: bytes, columns: Sequence[Column], slot: int
+    ) -> tuple[list[Statement], list[str]]:
+        variables = [f"@kept_{slot}_{number}" for number in range(len(columns))]
+        fields = ", ".join(f"{self.quote(table.name)}.{self.quote(c.name)}" for c in columns)
+        head = f"select {fields} into {', '.join(variables)} from ".encode()
+        return [Statement(head + self._joined(table, key, (), [row]) + b" for update")], variables
+
+    def _joined(
+        self, table: Table, key: Sequence[Column], columns: Sequence[Column], rows: Sequence[bytes]
+    ) -> bytes:
+        """The given rows, each joined to the row whose key has the same bytes."""
+        matches = []
+        for number, column in enumerate(key):
+            ours, theirs = (
+                f"{self.quote(table.name)}.{self.quote(column.name)}",
+                f"{GIVEN}.c{number}",
+            )
+            matches.append(f"{ours} {'<=>' if column.nullable else '='} {theirs}")
+            if column.collation:
+                matches.append(f"cast({ours} as binary) <=> cast({theirs} as binary)")
+        join = "straight_join" if table.indexed & {column.name for column in key} else "join"
+        tail = f" {join} {self.quote(table.name)} on {' and '.join(matches)}"
+        return self.given(numbered([*key, *columns]), rows, len(key)) + tail.encode()
 
     def row_handle(self, fields: Mapping[Column, str], probe: Column | None) -> str:
         hashed = []
@@ -218,7 +202,7 @@ class MySql(Database):
         handles: Sequence[bytes],
         has_copies: bool,
     ) -> list[Statement]:
-        parts = (_hash_part(c, self._field(c), _digest_on_server) for c in columns)
+        parts = (_hash_part(c, self._reader.field(c), _digest_on_server) for c in columns)
         fields = ", ".join(f"ifnull({part}, '-')" for part in parts)
         row_hash = _digest_on_server(f"concat_ws(',', {fields})")
         statements = []

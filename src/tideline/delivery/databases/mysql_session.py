@@ -1,16 +1,20 @@
 """A connection to MariaDB or MySQL that behaves the same whatever the server's defaults."""
 
+import socket
 import ssl
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import pymysql
+from pymysql.constants import CLIENT
 from pymysql.converters import encoders
 from pymysql.cursors import Cursor, SSCursor
 
-from tideline.delivery.databases.base import Busy, OutOfTouch, Statement
+from tideline.delivery.control import LAST_ANSWER_SECONDS, Control, OutOfTime
+from tideline.delivery.databases.base import Busy, Denied, OutOfTouch, Statement, TooSlow, Unready
 from tideline.delivery.urls import ServerUrl
 from tideline.errors import TidelineError
 
@@ -26,10 +30,17 @@ NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES',
         group_concat_max_len = 16777216, wait_timeout = {IDLE_SECONDS}, net_write_timeout = 600,
         innodb_lock_wait_timeout = 2, lock_wait_timeout = 1
 """
-LOCK_WAIT_OR_DEADLOCK = {1205, 1213}
-# Too many connections, shutdown, network faults, a killed query or session, an idle timeout.
-CONNECTION_FAULTS = {1040, 1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 4031}
-CONNECTION_FAULTS |= {2002, 2003, 2006, 2013, 2014, 2055}
+FAULTS: dict[int, type[TidelineError]] = {
+    # A lock wait, a deadlock.
+    **dict.fromkeys([1205, 1213], Busy),
+    # Too many connections, shutdown, network faults, a killed query or session, an idle timeout.
+    **dict.fromkeys([1040, 1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 4031], OutOfTouch),
+    **dict.fromkeys([2002, 2003, 2006, 2013, 2014, 2055], OutOfTouch),
+    # A Galera node that is not in step, and the ways to be read-only.
+    **dict.fromkeys([1047, 1290, 1792, 1836], Unready),
+    **dict.fromkeys([1969, 3024], TooSlow),
+    **dict.fromkeys([1044, 1142, 1143], Denied),
+}
 # Deprecated syntax, a table that exists already, a statement unsafe for statement-based logging,
 # and a list too long for the range optimizer: none is about a value.
 HARMLESS_WARNINGS = {1287, 1681, 1050, 1592, 3170}
@@ -37,40 +48,58 @@ ADVICE = {
     1062: "Two rows that differ in the source are the same to this unique key; a collation may"
     " ignore case, accents or trailing spaces. Mend the source or the collation.",
     1142: "Ask the DBA for that right.",
+    1451: "Deliver that table together with this one.",
+    1452: "Mend the source, or deliver that table together with this one.",
+    1969: "Give the table a key, or this user a longer max_statement_time.",
 }
 
 
 class Session:
-    def __init__(self, url: ServerUrl) -> None:
-        self.url = url
+    def __init__(self, url: ServerUrl, control: Control, timeout: float = 3600) -> None:
+        self.url, self._control = url, control
         self._in_use = threading.RLock()
         self._closed = threading.Event()
-        with self._translating():
-            self._connection = pymysql.connect(
-                host=url.host,
-                port=url.port,
-                unix_socket=url.options.get("socket"),
-                user=url.user,
-                password=url.password.encode(),
-                database=url.database or None,
-                charset="utf8mb4",
-                # With no decoders, values stay the text that the server sent.
-                conv=encoders,  # type: ignore[arg-type]
-                autocommit=True,
-                read_timeout=3600,
-                write_timeout=600,
-                max_allowed_packet=1 << 30,
-                program_name="tideline",
-                **_tls(url),
-            )
-        self.query(SESSION)
-        self.is_mariadb = "MariaDB" in self.query("select version()")[0][0]
+        self._asked_at: float | None = None
+        self._cut_for: Exception | None = None
+        self._connection = pymysql.connect(
+            host=url.host,
+            port=url.port,
+            unix_socket=url.options.get("socket"),
+            user=url.user,
+            password=url.password.encode(),
+            database=url.database or None,
+            charset="utf8mb4",
+            # With no decoders, values stay the text that the server sent.
+            conv=encoders,  # type: ignore[arg-type]
+            autocommit=True,
+            client_flag=CLIENT.FOUND_ROWS,
+            connect_timeout=5,
+            read_timeout=timeout,
+            write_timeout=600,
+            max_allowed_packet=1 << 30,
+            program_name="tideline",
+            defer_connect=True,
+            **_tls(url),
+        )
+        threading.Thread(target=self._watch, daemon=True).start()
+        try:
+            with self._asking():
+                self._connection.connect()
+            self.query(SESSION)
+            self.is_mariadb = "MariaDB" in self.query("select version()")[0][0]
+        except BaseException:
+            self.close()
+            raise
         threading.Thread(target=self._keep_alive, daemon=True).start()
 
     def close(self) -> None:
         self._closed.set()
-        with self._in_use, suppress(pymysql.Error):
+        if not self._in_use.acquire(timeout=1):  # A ping is waiting for a silent server.
+            self._cut()
+            self._in_use.acquire()
+        with suppress(pymysql.Error):
             self._connection.close()
+        self._in_use.release()
 
     def query(self, sql: str) -> Sequence[Sequence[Any]]:
         with self._cursor() as cursor:
@@ -92,13 +121,16 @@ class Session:
     def stream(self, sql: str) -> Iterator[Sequence[Any]]:
         with self._cursor(SSCursor) as cursor:
             cursor.execute(sql)
-            yield from cursor
+            for row in cursor:
+                yield row
+                self._asked_at = time.monotonic()
 
     def write(self, statements: Sequence[Statement]) -> None:
         with self._cursor() as cursor:
             self._connection.begin()
             try:
                 for statement in statements:
+                    self._asked_at = time.monotonic()
                     if cursor.execute(statement.sql) < statement.least_rows:
                         raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
                     if cursor.warning_count:
@@ -120,32 +152,50 @@ class Session:
     def _keep_alive(self) -> None:
         while not self._closed.wait(PING_SECONDS):
             # A fault shows at the next real statement.
-            with suppress(TidelineError):
+            with suppress(TidelineError, OutOfTime):
                 self.query("do 0")
+
+    def _watch(self) -> None:
+        """Once the run is to end, cut the connection if the server leaves a question unanswered."""
+        while not self._closed.wait(0.25):
+            asked_at = self._asked_at
+            is_silent = asked_at and time.monotonic() - asked_at > LAST_ANSWER_SECONDS
+            if is_silent and (reason := self._control.reason_to_end()):
+                self._cut_for = reason
+                self._cut()
+
+    def _cut(self) -> None:
+        # PyMySQL has no call that ends another thread's wait.
+        if connection := getattr(self._connection, "_sock", None):
+            with suppress(OSError):
+                socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
     @contextmanager
     def _cursor(self, kind: type[Cursor] = Cursor) -> Iterator[Any]:
-        with self._in_use, self._translating(), self._connection.cursor(kind) as cursor:
+        with self._in_use, self._asking(), self._connection.cursor(kind) as cursor:
             yield cursor
 
     @contextmanager
-    def _translating(self) -> Iterator[None]:
+    def _asking(self) -> Iterator[None]:
+        """Times the wait for the server, and translates the driver's errors."""
+        outer, self._asked_at = self._asked_at, time.monotonic()
         try:
             yield
-        except pymysql.InterfaceError:
-            raise OutOfTouch(f"The connection to {self.url} was lost.") from None
         except pymysql.Error as error:
-            code, text = error.args[0], str(error.args[-1])
-            message = f"{self.url}: {text.rstrip('.')}. {ADVICE.get(code, '')}".strip()
-            if code in LOCK_WAIT_OR_DEADLOCK:
-                raise Busy(message) from None
-            if code in CONNECTION_FAULTS or text.startswith("Packet sequence"):
-                raise OutOfTouch(message) from None
-            raise TidelineError(message) from None
+            raise self._cut_for or self._translated(error) from None
+        finally:
+            self._asked_at = outer
+
+    def _translated(self, error: pymysql.Error) -> TidelineError:
+        code, text = error.args[0], str(error.args[-1])
+        if isinstance(error, pymysql.InterfaceError) or text.startswith("Packet sequence"):
+            return OutOfTouch(f"The connection to {self.url} was lost.")
+        message = f"{self.url}: {text.rstrip('.')}. {ADVICE.get(code, '')}".strip()
+        return FAULTS.get(code, TidelineError)(message)
 
 
 def _tls(url: ServerUrl) -> dict[str, Any]:
-    """Any TLS option makes TLS a must, with the certificate and the host name checked."""
+    """Any TLS option makes TLS a must, with the certificate checked."""
     options = url.options
     if not url.checks_certificate:
         return {"ssl_disabled": options.get("ssl") == "off"}
@@ -155,4 +205,8 @@ def _tls(url: ServerUrl) -> dict[str, Any]:
             context.load_cert_chain(options["ssl_cert"], options.get("ssl_key"))
     except OSError as error:
         raise TidelineError(f"The TLS files for {url} cannot be loaded: {error}") from None
+    if not url.checks_host_name:
+        context.check_hostname = False
+        # The certificates that MySQL makes for itself lack extensions that Python 3.13 asks for.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return {"ssl": context}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tideline.delivery.schema import INTEGER_RANGES, Column, Kind, integer_range, kind_of
+from tideline.delivery.schema import INTEGER_RANGES, Column, Kind, integer_range, kind_of, mentioned
 
 INTEGER_BITS = {"tinyint": 8, "smallint": 16, "mediumint": 24, "int": 32, "bigint": 64}
 SPATIAL = "geometry point linestring polygon multipoint multilinestring multipolygon"
@@ -16,14 +16,14 @@ KINDS = {
     **{name: Kind(name) for name in ("decimal", "float", "double", "date", "datetime", "time")},
     "timestamp": Kind.DATETIME,
 }
-EXACT_COLLATION = re.compile(r".*_nopad_bin|utf8mb4_0900_bin")
+PERIOD = ("ROW START", "ROW END")
 # InnoDB's limit for a key, in characters of four bytes, and the most that one column gets of it.
 KEY_CHARACTERS = 768
 KEY_COLUMN_CHARACTERS = 255
 
 
-def described_column(row: Mapping[str, Any]) -> Column:
-    """A column from its row in `information_schema.columns`."""
+def described_column(row: Mapping[str, Any], checks: str) -> Column:
+    """A column from its row in `information_schema.columns`, and the table's CHECK clauses."""
     type_name, declared = row["data_type"], row["column_type"]
     scale = row["numeric_scale"] or row["datetime_precision"]
     column = Column(
@@ -33,6 +33,11 @@ def described_column(row: Mapping[str, Any]) -> Column:
         nullable=row["is_nullable"] == "YES",
         generated=bool(row["generation_expression"]),
         auto_increment="auto_increment" in row["extra"],
+        has_default=row["column_default"] is not None,
+        is_invisible="INVISIBLE" in row["extra"],
+        is_incidental=row["generation_expression"] in PERIOD
+        or ("auto_increment" in row["extra"] and "INVISIBLE" in row["extra"]),
+        is_checked=bool(mentioned([row["column_name"]], checks)),
         precision=int(row["numeric_precision"] or 0),
         scale=None if scale is None else int(scale),
         charset=row["character_set_name"],
@@ -79,10 +84,6 @@ def new_column(name: str, duckdb_type: str, key_width: int) -> Column:
         return replace(column, declared=f"varbinary({length})", max_bytes=length)
     unbounded = {Kind.TEXT: "longtext", Kind.BINARY: "longblob"}
     return replace(column, declared=unbounded.get(kind, kind.value))
-
-
-def compares_exactly(column: Column) -> bool:
-    return not column.collation or bool(EXACT_COLLATION.fullmatch(column.collation))
 
 
 def _members(declared: str) -> tuple[str, ...]:

@@ -4,25 +4,28 @@ import fcntl
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
 from types import NoneType
 from typing import Any
 
 from tideline.delivery import values
-from tideline.delivery.databases.base import Busy, Database, OutOfTouch, Pack, Packs, Statement
-from tideline.delivery.schema import Column, Kind, Table, UniqueKey, kind_of
+from tideline.delivery.databases import sqlite_catalog
+from tideline.delivery.databases.base import (
+    GIVEN,
+    Busy,
+    Database,
+    OutOfTouch,
+    Pack,
+    Packs,
+    Statement,
+    numbered,
+)
+from tideline.delivery.schema import Column, ForeignKey, KeyPart, Kind, Table, kind_of
 from tideline.delivery.urls import FileUrl
 from tideline.errors import TidelineError
 
 VALUES_PER_READ = 100_000
 ROWID = Column("_rowid_", Kind.INTEGER, "integer")
-# SQLite's own rules, in its order. Dates are text; any other type holds numbers.
-AFFINITIES = {
-    "int": Kind.INTEGER,
-    "bool": Kind.INTEGER,
-    **dict.fromkeys(["char", "clob", "text", "json", "uuid"], Kind.TEXT),
-    "blob": Kind.BINARY,
-    **dict.fromkeys(["date", "time"], Kind.TEXT),
-}
 # A column holds whatever was put in, and reading 1.5 as an integer would round it.
 STORED_AS: dict[Kind, list[type]] = {
     Kind.INTEGER: [int],
@@ -34,13 +37,16 @@ NEW_TYPES = {Kind.INTEGER: "integer", Kind.FLOAT: "real", Kind.DOUBLE: "real", K
 
 
 class Sqlite(Database):
+    url: FileUrl
     max_statement_bytes = 900_000_000
     hidden_columns = (ROWID,)
+    defers_foreign_keys = True
+    minds_spelling = False
     insert_verb = "insert or abort"
     keyed_table_options = " without rowid"
 
     def __init__(self, url: FileUrl, read_only: bool) -> None:
-        self._url = url
+        self.url = url
         self._resources = ExitStack()
         is_new = not url.path.exists()
         with self._translating():
@@ -57,6 +63,7 @@ class Sqlite(Database):
             # SQLite's own parser can miss a float's last digit.
             self._connection.create_function("exact_real", 1, float, deterministic=True)
         self.query("pragma cache_size = -65536")
+        self.query("pragma foreign_keys = on")
         if is_new:
             self.query("pragma journal_mode = wal")  # Readers and the writer never wait.
 
@@ -70,10 +77,11 @@ class Sqlite(Database):
     def write(self, statements: Sequence[Statement]) -> None:
         with self._translating(), self._connection:
             self._connection.execute("begin immediate")
+            self._connection.execute("pragma defer_foreign_keys = on")
             for statement in statements:
                 changed = self._connection.execute(statement.sql.decode()).rowcount
                 if max(changed, 0) < statement.least_rows:
-                    raise OutOfTouch(f"Rows in {self._url} changed during the delivery.")
+                    raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
 
     def hold_snapshot(self) -> None:
         self.query("begin")
@@ -83,7 +91,7 @@ class Sqlite(Database):
 
     def try_lock(self, tables: Sequence[str], writer: int = 0) -> bool:
         with self._translating(), ExitStack() as claimed:
-            path = self._url.path.resolve()
+            path = self.url.path.resolve()
             for table in sorted(tables):
                 lock = path.with_name(f".{path.name}.{table.lower().replace('/', '_')}.lock")
                 try:
@@ -95,37 +103,21 @@ class Sqlite(Database):
         return True
 
     def describe(self, name: str) -> Table | None:
-        table = values.quoted(name)
-        rows = self.query(
-            f'select name, type, "notnull", pk, hidden from pragma_table_xinfo({table})'
-        )
-        if not rows:
-            return None
-        columns = tuple(
-            Column(column, _kind(declared), declared, not (required or position), hidden > 1)
-            for column, declared, required, position, hidden in rows
-        )
-        keys = []
-        for (index,) in self.query(
-            f'select name from pragma_index_list({table}) where "unique" and not partial'
-            " order by origin != 'pk'"
-        ):
-            parts = self.query(
-                f"select name, coll from pragma_index_xinfo({values.quoted(index)}) where key"
-            )
-            is_exact = all(collation.upper() == "BINARY" for _, collation in parts)
-            keys.append(UniqueKey(tuple(column or "" for column, _ in parts), is_exact))
-        primary = tuple(row[0] for row in rows if row[3])
-        if primary and not any(set(key.columns) == set(primary) for key in keys):
-            keys.insert(0, UniqueKey(primary))  # An integer primary key has no index.
-        is_view = self.query(f"select 1 from sqlite_master where type = 'view' and name = {table}")
-        return Table(name, columns, tuple(keys), "is a view" if is_view else None)
+        return sqlite_catalog.describe(self.query, name)
+
+    @cached_property
+    def foreign_keys(self) -> Sequence[ForeignKey]:
+        return sqlite_catalog.foreign_keys(self.query)
+
+    def compared(self, table: Table, column: Column) -> KeyPart:
+        parts = (part for key in table.unique_keys for part in key.parts if not part.is_computed)
+        return next((p for p in parts if p.columns == (column.name,)), KeyPart((column.name,)))
 
     def new_column(self, name: str, duckdb_type: str, key_width: int) -> Column:
         declared = NEW_TYPES.get(kind_of(duckdb_type), "text")
         if duckdb_type in ("UBIGINT", "UHUGEINT"):
             declared = "text"
-        return Column(name, _kind(declared), declared, nullable=not key_width)
+        return Column(name, sqlite_catalog.kind(declared), declared, nullable=not key_width)
 
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
         names = ", ".join(self.quote(column.name) for column in columns)
@@ -137,11 +129,14 @@ class Sqlite(Database):
                 for column, held in zip(columns, zip(*rows, strict=True), strict=True):
                     if odd := set(map(type, held)) - {NoneType, *STORED_AS[column.kind]}:
                         raise TidelineError(
-                            f"{table.name}.{column.name} in {self._url} is declared as"
+                            f"{table.name}.{column.name} in {self.url} is declared as"
                             f" {column.declared or 'nothing'}, but holds {odd.pop().__name__}"
                             " values. Mend them or the declaration."
                         )
                 yield Pack.of_rows(rows)
+
+    def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
+        return self.read(table, columns, where)
 
     def literal_parts(self, column: Column, value: str) -> list[str]:
         if column.kind is Kind.DOUBLE:
@@ -160,6 +155,57 @@ class Sqlite(Database):
     def on_conflict(self, key: Sequence[str], others: Sequence[str]) -> str:
         assignments = ",".join(f"{name}=excluded.{name}" for name in others)
         return f"on conflict ({','.join(key)}) do update set {assignments}"
+
+    def in_hex(self, sql: str) -> str:
+        return f"iif(({sql}) is null, null, hex({sql}))"
+
+    def given(self, columns: Sequence[Column], rows: Sequence[bytes]) -> bytes:
+        fields = ", ".join(f"column{n} as {self.quote(c.name)}" for n, c in enumerate(columns, 1))
+        parts = fields.encode(), b",".join(rows), GIVEN.encode()
+        return b"(select %b from (values %b)) as %b" % parts
+
+    def update(
+        self,
+        table: Table,
+        key: Sequence[Column],
+        columns: Sequence[Column],
+        rows: Sequence[bytes],
+        kept_blank: Sequence[Column] = (),
+    ) -> list[Statement]:
+        pairs = (f"{self.quote(c.name)} = {GIVEN}.c{n}" for n, c in enumerate(columns, len(key)))
+        head = f"update or abort {self.quote(table.name)} set {', '.join(pairs)} from "
+        given = self.given(numbered([*key, *columns]), rows)
+        tail = f" where {self._is_given(table, key)}"
+        return [Statement(head.encode() + given + tail.encode(), len(rows))]
+
+    def delete_matching(
+        self, table: Table, key: Sequence[Column], rows: Sequence[bytes], condition: str
+    ) -> Statement:
+        name = self.quote(table.name)
+        place = table.row_keys[0].columns if table.row_keys else [ROWID.name]
+        fields = ", ".join(f"{name}.{self.quote(column)}" for column in place)
+        head = f"delete from {name} where ({self.listed(place)}) in (select {fields} from "
+        tail = f" join {name} on {self._is_given(table, key)} where {condition})"
+        return Statement(head.encode() + self.given(numbered(key), rows) + tail.encode(), len(rows))
+
+    def set_aside(
+        self, table: Table, key: Sequence[Column], row: bytes, columns: Sequence[Column], slot: int
+    ) -> tuple[list[Statement], list[str]]:
+        name, kept = self.quote(table.name), f"temp.tideline_kept_{slot}"
+        head = f"create table {kept} as select {name}.* from "
+        tail = f" join {name} on {self._is_given(table, key)}"
+        return [
+            Statement(f"drop table if exists {kept}".encode()),
+            Statement(head.encode() + self.given(numbered(key), [row]) + tail.encode()),
+        ], [f"(select {self.quote(column.name)} from {kept})" for column in columns]
+
+    def _is_given(self, table: Table, key: Sequence[Column]) -> str:
+        """The first comparison can use an index; the second tells 'a' from 'A'."""
+        pairs = (
+            f"{self.quote(table.name)}.{self.quote(column.name)} is {GIVEN}.c{number}"
+            for number, column in enumerate(key)
+        )
+        return " and ".join(f"{pair} and {pair} collate binary" for pair in pairs)
 
     def row_handle(self, fields: Mapping[Column, str], probe: Column | None) -> str:
         return fields[ROWID]
@@ -181,9 +227,4 @@ class Sqlite(Database):
             yield
         except (sqlite3.Error, OSError) as error:
             is_busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-            raise (Busy if is_busy else TidelineError)(f"{self._url}: {error}.") from None
-
-
-def _kind(declared: str) -> Kind:
-    matches = (kind for word, kind in AFFINITIES.items() if word in declared.lower())
-    return next(matches, Kind.DOUBLE if declared else Kind.TEXT)
+            raise (Busy if is_busy else TidelineError)(f"{self.url}: {error}.") from None

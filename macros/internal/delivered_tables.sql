@@ -1,0 +1,18 @@
+{% macro delivered_tables(given) %}
+    {%- set known = ['relation', 'table', 'key', 'compare', 'ignore', 'keyless', 'max_shrink', 'max_loss'] -%}
+    {%- set tables = [] -%}
+    {%- for one in given -%}
+        {%- set options = {'relation': one} if one.identifier is defined else one -%}
+        {%- if options is not mapping or not options.get('relation') or options | reject('in', known) | list -%}
+            {%- do exceptions.raise_compiler_error(
+                "Each table that deliver takes along is a ref(…), or a dict of " ~ known | join(', ') ~ "."
+            ) -%}
+        {%- endif -%}
+        {%- do tables.append(dict(
+            options,
+            relation=tideline.local_relation(options.relation),
+            table=options.get('table') or options.relation.identifier
+        )) -%}
+    {%- endfor -%}
+    {{ return(tables) }}
+{% endmacro %}

@@ -1,0 +1,154 @@
+"""What SQLite tells about its tables."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from tideline.delivery.schema import (
+    Column,
+    ForeignKey,
+    KeyPart,
+    Kind,
+    Table,
+    UniqueKey,
+    mentioned,
+)
+from tideline.delivery.values import identifier, quoted
+
+# SQLite's own rules, in its order. Dates are text; any other type holds numbers.
+AFFINITIES = {
+    "int": Kind.INTEGER,
+    "bool": Kind.INTEGER,
+    **dict.fromkeys(["char", "clob", "text", "json", "uuid"], Kind.TEXT),
+    "blob": Kind.BINARY,
+    **dict.fromkeys(["date", "time"], Kind.TEXT),
+}
+COLLATIONS = {"NOCASE": "lower({})", "RTRIM": "rtrim({})"}
+TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|.""", re.DOTALL)
+
+Query = Callable[[str], Sequence[Sequence[Any]]]
+
+
+def kind(declared: str) -> Kind:
+    matches = (kind for word, kind in AFFINITIES.items() if word in declared.lower())
+    return next(matches, Kind.DOUBLE if declared else Kind.TEXT)
+
+
+def describe(query: Query, name: str) -> Table | None:
+    table = quoted(name)
+    rows = query(
+        f'select name, type, "notnull", dflt_value, pk, hidden from pragma_table_xinfo({table})'
+    )
+    if not rows:
+        return None
+    entries = query(
+        f"select type, name, sql from sqlite_master where tbl_name = {table} collate nocase"
+    )
+    types = {entry[0] for entry in entries}
+    definitions = {entry[1].lower(): entry[2] or "" for entry in entries}
+    checks = " ".join(re.findall(r"(?i)\bcheck\s*\(.*", definitions.get(name.lower(), "")))
+    names = [row[0] for row in rows]
+
+    keys, indexed = [], set()
+    for index, is_unique, origin in query(
+        f"""select name, "unique", origin from pragma_index_list({table}) order by origin != 'pk'"""
+    ):
+        parts = query(f"select name, coll from pragma_index_xinfo({quoted(index)}) where key")
+        indexed.add(parts[0][0])
+        if is_unique:
+            definition = definitions.get(index.lower(), "")
+            keys.append(UniqueKey(_key_parts(parts, definition, names), origin == "pk"))
+    primary = [row[0] for row in rows if row[4]]
+    # An integer primary key has no index: it is the row's number.
+    row_number = primary[0] if primary and not any(key.is_primary for key in keys) else None
+    if row_number:
+        keys.insert(0, UniqueKey((KeyPart((row_number,)),), is_primary=True))
+        indexed.add(row_number)
+
+    columns = tuple(
+        Column(
+            column,
+            kind(declared),
+            declared,
+            nullable=not (required or position),
+            generated=hidden > 1,
+            auto_increment=column == row_number,
+            has_default=default is not None,
+            is_checked=bool(mentioned([column], checks)),
+            prefers_numbers=bool(declared) and not re.search("(?i)char|clob|text|blob", declared),
+        )
+        for column, declared, required, default, position, hidden in rows
+    )
+    return Table(
+        name,
+        columns,
+        tuple(keys),
+        unwritable="is a view" if "view" in types else None,
+        id=name.lower(),
+        indexed=frozenset(indexed),
+        may_alter="trigger" in types,
+    )
+
+
+def foreign_keys(query: Query) -> list[ForeignKey]:
+    parts = query("""
+        select
+            child.name, link.id, link."table", link.on_delete, link.on_update, link."from",
+            coalesce(
+                link."to",
+                (select name from pragma_table_info(link."table") where pk = link.seq + 1)
+            )
+        from sqlite_master as child, pragma_foreign_key_list(child.name) as link
+        where child.type = 'table'
+        order by child.name, link.id, link.seq
+    """)
+    keys = []
+    for (child, _, parent, on_delete, on_update), group in groupby(parts, itemgetter(slice(5))):
+        columns, referenced = zip(*(part[5:] for part in group), strict=True)
+        keys.append(
+            ForeignKey(
+                child.lower(),
+                columns,
+                parent.lower(),
+                referenced,
+                on_delete,
+                on_update,
+                identifier(child),
+            )
+        )
+    return keys
+
+
+def _key_parts(
+    parts: Sequence[Sequence[Any]], definition: str, names: Sequence[str]
+) -> tuple[KeyPart, ...]:
+    terms, condition = _terms_and_condition(definition)
+    found = []
+    for number, (column, collation) in enumerate(parts):
+        folding = COLLATIONS.get(collation.upper())
+        if column:
+            found.append(KeyPart((column,), folding and folding.format(identifier(column))))
+        else:
+            sql = re.sub(r"(?i)\s(asc|desc)\s*$", "", terms[number])
+            found.append(KeyPart(mentioned(names, sql), (folding or "{}").format(sql), None, True))
+    if condition:
+        # A row that a partial index leaves out clashes with none, as if a part were NULL.
+        found.append(KeyPart(mentioned(names, condition), f"iif({condition}, 1, null)", None, True))
+    return tuple(found)
+
+
+def _terms_and_condition(definition: str) -> tuple[list[str], str]:
+    """What stands in the brackets of a CREATE INDEX, and after its WHERE."""
+    terms, depth = [""], 0
+    for token in TOKEN.finditer(definition):
+        depth -= token[0] == ")"
+        if token[0] == ")" and not depth:
+            return terms, re.sub(r"(?i)^\s*(where)?", "", definition[token.end() :])
+        if token[0] == "," and depth == 1:
+            terms.append("")
+        elif depth:
+            terms[-1] += token[0]
+        depth += token[0] == "("
+    return terms, ""

@@ -1,0 +1,242 @@
+"""Writing rows that wait for each other, such as two that swap a unique value.
+
+A row may be written in several steps. First it can be *parked*: some columns get a stand-in, or the
+row is deleted. Columns that other rows point to are parked in a step of their own, once those rows
+have let go. The *write* can leave a stand-in where the row is to point to one that is not there
+yet, which the *finish* then replaces. The gentlest remedies are tried first.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from tideline.delivery.databases.base import Change, Database
+from tideline.delivery.layout import Layout
+from tideline.delivery.ordering.dependencies import Link, Reason
+from tideline.delivery.ordering.graph import is_cycle, waves
+from tideline.delivery.ordering.stand_ins import StandIns
+from tideline.delivery.schema import Column, ForeignKey
+
+PARK, PARK_REFERENCED, WRITE, FINISH = range(4)
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    """A row in a cycle. Its values are literals; of the old ones, only the watched are known."""
+
+    layout: Layout
+    # None for a row that only makes way.
+    change: Change | None
+    old: Mapping[Column, str]
+    new: Mapping[Column, str]
+    # What finds it again if it has no key.
+    handle: str | None
+    probe: Column | None
+    parked: dict[Column, str] = field(default_factory=dict)
+    postponed: dict[Column, str] = field(default_factory=dict)
+    # Whether it is deleted and inserted again.
+    is_lifted: bool = False
+
+    @property
+    def goes(self) -> bool:
+        return self.change in (Change.DELETE, Change.DELETE_COPY)
+
+    @property
+    def has_key(self) -> bool:
+        values = self.new if self.change is Change.INSERT else self.old
+        key = self.layout.key
+        return bool(key) and not (self.layout.is_multiset and any(values[c] == "NULL" for c in key))
+
+    def step_that_parks(self, column: Column) -> int:
+        if column in self.parked:
+            return PARK_REFERENCED if column in self.layout.referenced else PARK
+        return PARK_REFERENCED if self.is_lifted else WRITE
+
+    @property
+    def steps(self) -> list[int]:
+        early = {*map(self.step_that_parks, self.parked), *[PARK_REFERENCED] * self.is_lifted}
+        return [*sorted(early), WRITE, *[FINISH] * bool(self.postponed)]
+
+    def moves(self, columns: Sequence[Column]) -> bool:
+        """Whether the rows that point to these columns are known, and are being seen to."""
+        comes_or_goes = self.goes or self.change is Change.INSERT
+        return comes_or_goes or any(self.old[c] != self.new.get(c, self.old[c]) for c in columns)
+
+    def can_stand_in(self, column: Column) -> bool:
+        layout = self.layout
+        is_free = column in layout.expressions and column not in layout.key
+        return (
+            self.has_key and is_free and (column not in layout.referenced or self.moves([column]))
+        )
+
+
+Edge = tuple[Member, Member, Link]
+Step = tuple[Member, int]
+Remedy = Callable[[Member, Sequence[Column], Link], bool]
+
+
+class Cycle:
+    def __init__(self, edges: Sequence[Edge], database: Database, stand_ins: StandIns) -> None:
+        self._edges, self._database, self._stand_ins = list(edges), database, stand_ins
+        self._members = list(dict.fromkeys(member for edge in edges for member in edge[:2]))
+        for member in self._members:
+            member.parked, member.postponed, member.is_lifted = {}, {}, False
+
+    def untangle(self) -> list[list[Step]] | None:
+        """The steps in stages, or None if no remedy is enough."""
+        if self._database.defers_foreign_keys:
+            self._edges = [edge for edge in self._edges if not _can_wait(edge)]
+        early, late = (Reason.FREES, Reason.LETS_GO), (Reason.PROVIDES,)
+        remedies: list[tuple[Sequence[Reason], Remedy]] = [
+            (early, self._use_null),
+            (late, self._use_null),
+            ((Reason.FREES,), self._use_unused),
+            (early, self._use_other_parent),
+            (late, self._use_other_parent),
+            (early, self._lift),
+            ((Reason.FREES,), self._use_unused_unchecked),
+        ]
+        stages, stuck = self._sort()
+        while stuck:
+            for reasons, remedy in remedies:
+                if sum(self._apply(remedy, edge) for edge in stuck if edge[2].reason in reasons):
+                    break
+            else:
+                return None
+            stages, stuck = self._sort()
+        return stages
+
+    def _sort(self) -> tuple[list[list[Step]], list[Edge]]:
+        """The stages, and the edges that still lie on a cycle."""
+        waits_for: dict[Step, list[Step]] = defaultdict(list)
+        for member in self._members:
+            steps = member.steps
+            waits_for[member, steps[0]] = []
+            for earlier, later in pairwise(steps):
+                waits_for[member, later] = [(member, earlier)]
+        ends = [_ends(*edge) for edge in self._edges]
+        for first, second in ends:
+            waits_for[second].append(first)
+        found = waves(waits_for)
+        cycles = (one for wave in found for one in wave if is_cycle(one, waits_for))
+        cycle_of = {step: number for number, one in enumerate(cycles) for step in one}
+        stuck = [
+            edge
+            for edge, (first, second) in zip(self._edges, ends, strict=True)
+            if cycle_of.get(first, -1) == cycle_of.get(second)
+        ]
+        return [[one[0] for one in wave] for wave in found], stuck
+
+    def _apply(self, remedy: Remedy, edge: Edge) -> bool:
+        first, second, link = edge
+        if link.reason is Reason.PROVIDES:
+            return _ends(*edge)[1][1] == WRITE and remedy(second, link.second, link)
+        return _ends(*edge)[0][1] == WRITE and remedy(first, link.first, link)
+
+    def _use_null(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+        # A cascade would copy the NULL to rows outside the delivery, and nothing would undo that.
+        copied = {name for key in member.layout.outside for name in key.referenced}
+        for column in _candidates(member, columns):
+            if column.nullable and column.name not in copied:
+                _stand_ins(member, link)[column] = "NULL"
+                return True
+        return False
+
+    def _use_unused(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+        return self._use_unused_unchecked(member, [c for c in columns if not c.is_checked], link)
+
+    def _use_unused_unchecked(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+        pointers = {name for key in self._outgoing(member.layout) for name in key.columns}
+        for column in _candidates(member, columns):
+            if column.name not in pointers and (
+                value := self._stand_ins.unused(member.layout, column)
+            ):
+                member.parked[column] = value
+                return True
+        return False
+
+    def _use_other_parent(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+        layout, outgoing = member.layout, self._outgoing(member.layout)
+        unique = {name for key in layout.table.unique_keys for name in key.columns}
+        for key in [link.foreign_key] if link.foreign_key else outgoing:
+            pointers = layout.table.named(key.columns)
+            shared = {name for other in outgoing if other != key for name in other.columns}
+            if (
+                key not in layout.links
+                or shared & set(key.columns)
+                or not set(pointers) & set(columns)
+                or not all(map(member.can_stand_in, pointers))
+            ):
+                continue
+            is_unique = bool(unique & set(key.columns))
+            values = self._stand_ins.parent(key, is_unique)
+            if not values and not is_unique:
+                values = _own_values(member, key, link)
+            if values:
+                _stand_ins(member, link).update(zip(pointers, values, strict=True))
+                return True
+        return False
+
+    def _lift(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+        """Only a row that no other row points to at that moment can be deleted unnoticed."""
+        layout = member.layout
+        incoming = (key for key in layout.links if key.parent == layout.table.id)
+        member.is_lifted = (
+            not member.goes
+            and not layout.outside
+            and all(member.moves(layout.table.named(key.referenced)) for key in incoming)
+            and not self._database.hides_foreign_keys
+        )
+        return member.is_lifted
+
+    def _outgoing(self, layout: Layout) -> list[ForeignKey]:
+        return [key for key in self._database.foreign_keys if key.child == layout.table.id]
+
+
+def _ends(first: Member, second: Member, link: Link) -> tuple[Step, Step]:
+    """The step of each row that does what the link is about."""
+
+    def early(member: Member, columns: Sequence[Column]) -> Step:
+        return member, min(map(member.step_that_parks, columns))
+
+    def late(member: Member, columns: Sequence[Column]) -> Step:
+        return member, WRITE if member.postponed.keys().isdisjoint(columns) else FINISH
+
+    if link.reason is Reason.LETS_GO:
+        return early(first, link.first), early(second, link.second)
+    if link.reason is Reason.PROVIDES:
+        return late(first, link.first), late(second, link.second)
+    return early(first, link.first), late(second, link.second)
+
+
+def _can_wait(edge: Edge) -> bool:
+    """Whether the edge is about a check alone, which can be left to the end of the transaction."""
+    first, second, link = edge
+    if not (key := link.foreign_key):
+        return False
+    if link.reason is Reason.LETS_GO:
+        return not key.acts(second.goes)
+    return first.change is second.change is Change.INSERT or not (key.acts(True) or key.acts(False))
+
+
+def _candidates(member: Member, columns: Sequence[Column]) -> Iterator[Column]:
+    """First the columns that nothing points to, and of those the ones that change anyway."""
+    usable = filter(member.can_stand_in, columns)
+    return iter(
+        sorted(usable, key=lambda c: (c in member.layout.referenced, not member.moves([c])))
+    )
+
+
+def _stand_ins(member: Member, link: Link) -> dict[Column, str]:
+    return member.postponed if link.reason is Reason.PROVIDES else member.parked
+
+
+def _own_values(member: Member, key: ForeignKey, link: Link) -> list[str] | None:
+    """A new row can point to itself for a start, and so can one that a cascade will take."""
+    is_new = member.change is Change.INSERT and link.reason is Reason.PROVIDES
+    if key.child != key.parent or not (is_new or (member.goes and key.acts(True))):
+        return None
+    values = member.new if is_new else member.old
+    own = [values.get(column, "NULL") for column in member.layout.table.named(key.referenced)]
+    return None if "NULL" in own else own
