@@ -6,6 +6,9 @@
     {%- set wanted = tideline.wanted_versions(sql) -%}
 
     {%- do tideline.run_each_hook(pre_hooks | sort(attribute='transaction')) -%}
+    {%- if config.get('contract').enforced and not tideline.on_spark() -%}
+        {%- do get_assert_columns_equivalent(sql) -%}
+    {%- endif -%}
     {%- call statement('main') %}select 'Nothing to build.'{% endcall -%}
 
     {%- set columns = tideline.match_columns(sql, wanted) if tideline.has_partitions() else 'new' -%}

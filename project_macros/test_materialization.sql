@@ -16,7 +16,10 @@
 {% macro check_new_partitions() %}
     {%- set tested = graph.nodes[model.attached_node] -%}
     {%- set ledger = built_partitions(this.incorporate(path={'schema': generate_schema_name('intermediate', none)})) -%}
-    {%- set checked = none if flags.FULL_REFRESH else load_relation(ledger) -%}
+    {%- if flags.FULL_REFRESH and load_relation(ledger) -%}
+        {%- do adapter.drop_relation(load_relation(ledger)) -%}
+    {%- endif -%}
+    {%- set checked = load_relation(ledger) -%}
     {%- set wanted = wanted_versions(settings=[tested.checksum.checksum]) -%}
     {%- set stale = query_rows(changed_partitions(wanted, checked)) -%}
     {%- call statement('main', fetch_result=true) -%}
@@ -24,6 +27,6 @@
     {%- endcall -%}
     {%- if stale and not load_result('main').table.rows[0][0] -%}
         {%- do record_versions(wanted, checked, into=ledger) -%}
-        {%- do adapter.commit() -%}
     {%- endif -%}
+    {%- do adapter.commit() -%}
 {% endmacro %}

@@ -19,7 +19,7 @@ CHUNK_BYTES = 1 << 20
 # What lies beside dumps and is no data: checksums, unfinished downloads, notes and scripts.
 COMPANION = re.compile(
     r"(\.(md5|sha\d*|crc|sig|asc)(sums?)?(\.txt)?|\.(part|partial|crdownload|download|tmp|lock|done)"
-    r"|\.(md|rst|html?|pdf|log|ini|ya?ml|sh|py|sql)"
+    r"|\.(md|rst|html?|pdf|png|log|ini|ya?ml|sh|py|sql)"
     r"|^(readme|licen[cs]e|notes?|thumbs|checksums?|(md5|sha\d+)sums?)(\.(txt|db))?)$",
     re.IGNORECASE,
 )

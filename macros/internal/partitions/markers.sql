@@ -20,6 +20,8 @@
     {%- set keys = partitions | map(attribute='key') | sort(case_sensitive=true) -%}
     {%- if keys and partitions[0].is_day -%}
         ({{ tideline.in_day_ranges(columns[0], keys, days_before) }})
+    {%- elif keys and days_before -%}
+        {%- do exceptions.raise_compiler_error("is_stale has days_before, so partition_by must be a date.") -%}
     {%- elif keys and columns | length == 2 -%}
         ({{ tideline.in_pairs(columns[0], columns[1], keys) }})
     {%- else -%}

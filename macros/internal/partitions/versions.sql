@@ -40,7 +40,7 @@
 {% macro record_versions(wanted, built, into) %}
     {%- set column = config.meta_get('partition_by') -%}
     {%- set versions -%}
-        select {{ column }}, coalesce(wanted.version, built.version) as version
+        select distinct {{ column }}, coalesce(wanted.version, built.version) as version
         from {{ wanted }} as wanted
         left join {{ built or wanted }} as built using ({{ column }})
         where {{ 'false' if flags.EMPTY else 'coalesce(wanted.version, built.version) is not null' }}
