@@ -65,9 +65,6 @@ models:
     marts:
       +schema: marts
       +materialized: table
-      +contract: {enforced: true}
-      ip_feed:
-        +contract: {enforced: false}
     serving:
       +schema: serving
       +materialized: view

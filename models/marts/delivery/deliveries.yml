@@ -12,6 +12,7 @@ models:
     description: >
       One row per delivery and table. Dry runs are left out, and so are runs that were killed before
       they could record anything.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [invocation_id, table_name, started_at]}

@@ -3,6 +3,7 @@ models:
     description: >
       One row per day and country, for every day from the first to the newest and every country ever
       seen. A day with no rows has zero views and zero entropy.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [day, country_code]}

@@ -1,6 +1,7 @@
 models:
   - name: outage_alarms
     description: One row per outage.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [country_code, first_day]}

@@ -3,6 +3,7 @@ models:
     description: >
       One row per day and country, with the range that its past led one to expect. During an outage
       the range stays as it was before the onset.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [day, country_code]}

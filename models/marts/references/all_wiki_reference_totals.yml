@@ -3,6 +3,7 @@ models:
     description: >
       One row per snapshot, over all wikis. A missing wiki moves the changes, so read them beside
       `wiki_count`.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [snapshot]}

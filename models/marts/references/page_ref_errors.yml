@@ -1,6 +1,7 @@
 models:
   - name: page_ref_errors
     description: One row per page and type of Cite error.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments:

@@ -1,6 +1,7 @@
 models:
   - name: page_ref_reuses
     description: One row per page and item of its `ref_reuse_counts`.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments:

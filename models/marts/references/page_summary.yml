@@ -3,6 +3,7 @@ models:
     description: >
       One row per snapshot, wiki and page, at its newest revision. A null is a value that the
       scraper did not give, not a zero. This is the only mart with nested columns.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments:

@@ -1,6 +1,7 @@
 models:
   - name: page_summary_unknown_fields
     description: One row per field that some file has and that is not loaded.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [field]}

@@ -1,6 +1,7 @@
 models:
   - name: page_templates
     description: One row per page and entry in each of its three template maps.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments:

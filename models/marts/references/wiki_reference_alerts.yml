@@ -1,6 +1,7 @@
 models:
   - name: wiki_reference_alerts
     description: One row per snapshot, wiki and alert.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [snapshot, wiki_db, alert]}

@@ -3,6 +3,7 @@ models:
     description: >
       One row per snapshot, wiki and type of Cite error that occurs in it or in the wiki's previous
       snapshot.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [snapshot, wiki_db, error_type]}

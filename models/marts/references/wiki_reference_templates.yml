@@ -3,6 +3,7 @@ models:
     description: >
       One row per snapshot, wiki and template that makes references, from
       `potential_ref_transclusions`.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments:

@@ -3,6 +3,7 @@ models:
     description: >
       One row per snapshot and wiki. Each mean and share is over the pages that give the count.
       Changes are since the wiki's own previous snapshot.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [snapshot, wiki_db]}

@@ -1,6 +1,7 @@
 models:
   - name: tab_spinner_data_quality
     description: One row per ping day, for the chosen channel and system and for the rest.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [ping_day, is_selected]}

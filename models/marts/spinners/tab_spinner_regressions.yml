@@ -1,6 +1,7 @@
 models:
   - name: tab_spinner_regressions
     description: One row per build day and measure, compared with the seven build days before it.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [build_day, measure]}

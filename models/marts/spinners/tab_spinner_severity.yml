@@ -3,6 +3,7 @@ models:
     description: >
       One row per build day in the window. A client's severity is the highest bucket edge with a
       hit, over both histograms and all its pings from that day's builds.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [build_day]}

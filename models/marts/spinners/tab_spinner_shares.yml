@@ -1,6 +1,7 @@
 models:
   - name: tab_spinner_shares
     description: One row per build day and band, empty bands included.
+    config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
           arguments: {columns: [build_day, band]}
