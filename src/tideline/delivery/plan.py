@@ -9,7 +9,7 @@ from tideline.delivery.changes import Changes
 from tideline.delivery.databases.base import Change
 from tideline.delivery.layout import Layout
 from tideline.delivery.schema import Column
-from tideline.delivery.sides import UPDATE, Sides
+from tideline.delivery.sides import Sides
 from tideline.errors import TidelineError
 
 
@@ -58,16 +58,6 @@ def count_filled(sides: Sides, held: str) -> dict[Column, tuple[int, int]]:
     wanted = f"(select {filled_marks(sides, sides.names)} from {sides.wanted})"
     before, after = (sides.rows(f"select {counts} from {rows}")[0] for rows in (held, wanted))
     return dict(zip(sides.names, zip(before, after, strict=True), strict=True))
-
-
-def written_row(sides: Sides) -> str:
-    """SQL for the text of an insert or an update, as `Action.statements` takes it."""
-    layout, row = sides.layout, sides.literal_of(sides.layout.columns)
-    if layout.upserts or not (layout.key and layout.updated):
-        return row
-    old = sides.names | sides.old_names
-    named = [*((c, old[c]) for c in layout.key), *((c, sides.names[c]) for c in layout.updated)]
-    return f"if(change = {UPDATE}, {sides.literal(named)}, {row})"
 
 
 def with_blanks_kept(sides: Sides) -> Sides:

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tideline.delivery import values
-from tideline.delivery.changes import Action, Changes
 from tideline.delivery.databases.base import Change
-from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept, written_row
+from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept
 from tideline.delivery.recheck import reason_to_doubt
+from tideline.delivery.rendering import render_keyed
 from tideline.delivery.schema import Column
 from tideline.delivery.sides import DELETE, INSERT, UPDATE, Sides
 from tideline.delivery.tokens import add_tokens
@@ -76,7 +76,7 @@ class KeyedPlanner:
             ) or [(None,)]
         return Plan(
             sides,
-            self._render(found, held_count, start_key),
+            render_keyed(sides, found, held_count, start_key),
             held_count,
             wanted_count,
             filled,
@@ -187,51 +187,6 @@ class KeyedPlanner:
             anti join {self._differences} as other on {sides.same_key("found", "other")}
             {with_wanted}
         """)
-
-    def _render(self, found: Counter[int], held_count: int, start_key: str | None) -> Changes:
-        sides, layout = self.sides, self.sides.layout
-        actions = Action.usual(layout)
-        if not found:
-            return Changes(sides.duck, "", actions, Counter())
-        kept = f"change as action, {self._first} as first_key"
-        if layout.watched:
-            kept += ", id"
-            deleted = written = sides.temp("changed")
-        elif held_count:
-            deleted = self._differences
-            written = (
-                f"(select wanted.*, change from {sides.wanted} as wanted"
-                f" join (from {self._differences} where change != {DELETE}) as found"
-                f" on {sides.same_key('wanted', 'found')})"
-            )
-        else:
-            deleted, written = (
-                self._differences,
-                f"(select *, {INSERT} as change from {sides.wanted})",
-            )
-        query = (
-            f"select {kept}, {sides.literal_of(layout.key)} as text, {sides.key}"
-            f" from {deleted} where change = {DELETE}"
-        )
-        if found[Change.INSERT] or found[Change.UPDATE]:
-            query += (
-                f" union all select {kept}, {written_row(sides)}, {sides.key}"
-                f" from {written} where change != {DELETE}"
-            )
-        if held_count:
-            # Two steps, because a large join and a large sort together can exhaust the memory.
-            sides.create("unsorted", query)
-            query = "from unsorted"
-        order = [] if layout.is_order_free and not layout.is_scanned else ["action"]
-        if start_key is not None:
-            # Go on where the last run ran out of time, and wrap around.
-            key_type = values.comparable_type(layout.key[0])
-            order.append(f"{self._first} < try_cast({values.quoted(start_key)} as {key_type})")
-        order.append(sides.key)
-        query = f"select * exclude ({sides.key}) from ({query}) order by {', '.join(order)}"
-        changes = Changes.store(sides.duck, sides.database, sides.temp("changes"), actions, query)
-        sides.rows("drop table if exists unsorted")
-        return changes
 
     def _set_aside_unwanted(self) -> int:
         sides = self.sides

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from tideline.delivery.changes import Action, Changes
 from tideline.delivery.extract import field_names
-from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept, written_row
+from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept
+from tideline.delivery.rendering import written_row
 from tideline.delivery.schema import Column, Kind
 from tideline.delivery.sides import DELETE, DELETE_COPY, INSERT, UPDATE, Sides
 from tideline.delivery.tokens import add_tokens

@@ -97,7 +97,7 @@ class Planning:
         lagging = () if is_thorough else layout.table.named(source.ignore)
         planner = KeyedPlanner(
             sides,
-            lagging=[column for column in lagging if column not in layout.key],
+            lagging=[column for column in lagging if column not in (*layout.key, *layout.watched)],
             counts_values=counts_values,
             is_set=is_set,
             groups=self.request.groups if source is self.request.parent else None,

@@ -201,6 +201,20 @@ def test_a_key_that_changes_only_in_case_keeps_its_row(either):
     assert either.count(table="orders") == 1
 
 
+def test_the_only_parent_is_renamed_under_children_that_have_children(either):
+    either.query("create table t (id int primary key, code int not null unique)")
+    either.query(
+        "create table c (id int primary key, code int not null,"
+        " foreign key (code) references t (code) on update cascade)"
+    )
+    either.query("create table outside (c int, foreign key (c) references c (id))")
+    for code in (1, 2):
+        related = {"c": (rows("id, code", f"(1, {code})"), ["id"])}
+        become(either, "id, code", f"(1, {code})", related=related)
+        either.query("insert into outside values (1)")
+    assert held(either, "c") == [(1, 2)]
+
+
 def test_the_documented_rights_show_foreign_keys_and_narrower_ones_are_reported(maria):
     add_orders(maria, "on delete cascade")
     become(maria, "k, v", "(1, 0), (2, 0), (3, 0)")

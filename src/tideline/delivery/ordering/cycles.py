@@ -1,78 +1,18 @@
-"""Writing rows that wait for each other, such as two that swap a unique value.
-
-A row may be written in several steps. First it can be *parked*: some columns get a stand-in, or the
-row is deleted. Columns that other rows point to are parked in a step of their own, once those rows
-have let go. The *write* can leave a stand-in where the row is to point to one that is not there
-yet, which the *finish* then replaces. The gentlest remedies are tried first.
-"""
+"""Untangling rows that wait for each other, such as two that swap a unique value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from tideline.delivery.databases.base import Change, Database
 from tideline.delivery.layout import Layout
 from tideline.delivery.ordering.dependencies import Link, Reason
 from tideline.delivery.ordering.graph import is_cycle, waves
+from tideline.delivery.ordering.member import FINISH, WRITE, Member, Step
 from tideline.delivery.ordering.stand_ins import StandIns
 from tideline.delivery.schema import Column, ForeignKey
 
-PARK, PARK_REFERENCED, WRITE, FINISH = range(4)
-
-
-@dataclass(eq=False, slots=True)
-class Member:
-    """A row in a cycle. Its values are literals; of the old ones, only the watched are known."""
-
-    layout: Layout
-    # None for a row that only makes way.
-    change: Change | None
-    old: Mapping[Column, str]
-    new: Mapping[Column, str]
-    # What finds it again if it has no key.
-    handle: str | None
-    probe: Column | None
-    parked: dict[Column, str] = field(default_factory=dict)
-    postponed: dict[Column, str] = field(default_factory=dict)
-    # Whether it is deleted and inserted again.
-    is_lifted: bool = False
-
-    @property
-    def goes(self) -> bool:
-        return self.change in (Change.DELETE, Change.DELETE_COPY)
-
-    @property
-    def has_key(self) -> bool:
-        values = self.new if self.change is Change.INSERT else self.old
-        key = self.layout.key
-        return bool(key) and not (self.layout.is_multiset and any(values[c] == "NULL" for c in key))
-
-    def step_that_parks(self, column: Column) -> int:
-        if column in self.parked:
-            return PARK_REFERENCED if column in self.layout.referenced else PARK
-        return PARK_REFERENCED if self.is_lifted else WRITE
-
-    @property
-    def steps(self) -> list[int]:
-        early = {*map(self.step_that_parks, self.parked), *[PARK_REFERENCED] * self.is_lifted}
-        return [*sorted(early), WRITE, *[FINISH] * bool(self.postponed)]
-
-    def moves(self, columns: Sequence[Column]) -> bool:
-        """Whether the rows that point to these columns are known, and are being seen to."""
-        comes_or_goes = self.goes or self.change is Change.INSERT
-        return comes_or_goes or any(self.old[c] != self.new.get(c, self.old[c]) for c in columns)
-
-    def can_stand_in(self, column: Column) -> bool:
-        layout = self.layout
-        is_free = column in layout.expressions and column not in layout.key
-        return (
-            self.has_key and is_free and (column not in layout.referenced or self.moves([column]))
-        )
-
-
 Edge = tuple[Member, Member, Link]
-Step = tuple[Member, int]
 Remedy = Callable[[Member, Sequence[Column], Link], bool]
 
 
@@ -80,11 +20,12 @@ class Cycle:
     def __init__(self, edges: Sequence[Edge], database: Database, stand_ins: StandIns) -> None:
         self._edges, self._database, self._stand_ins = list(edges), database, stand_ins
         self._members = list(dict.fromkeys(member for edge in edges for member in edge[:2]))
+        self._carriers: set[Member] = set()
         for member in self._members:
             member.parked, member.postponed, member.is_lifted = {}, {}, False
 
     def untangle(self) -> list[list[Step]] | None:
-        """The steps in stages, or None if no remedy is enough."""
+        """The steps in stages, or None if no remedy is enough. The gentlest are tried first."""
         if self._database.defers_foreign_keys:
             self._edges = [edge for edge in self._edges if not _can_wait(edge)]
         early, late = (Reason.FREES, Reason.LETS_GO), (Reason.PROVIDES,)
@@ -103,7 +44,8 @@ class Cycle:
                 if sum(self._apply(remedy, edge) for edge in stuck if edge[2].reason in reasons):
                     break
             else:
-                return None
+                if not self._leave_to_cascades(stuck):
+                    return None
             stages, stuck = self._sort()
         return stages
 
@@ -134,9 +76,34 @@ class Cycle:
             return _ends(*edge)[1][1] == WRITE and remedy(second, link.second, link)
         return _ends(*edge)[0][1] == WRITE and remedy(first, link.first, link)
 
+    def _leave_to_cascades(self, stuck: Sequence[Edge]) -> bool:
+        """A child that cannot let go may be carried along by ON UPDATE CASCADE until its write."""
+        carried = {edge for edge in stuck if self._can_be_carried(*edge)}
+        self._edges = [edge for edge in self._edges if edge not in carried]
+        self._carriers.update(parent for _, parent, _ in carried)
+        return bool(carried)
+
+    def _can_be_carried(self, child: Member, parent: Member, link: Link) -> bool:
+        key = link.foreign_key
+        if not key or link.reason is not Reason.LETS_GO or key.on_update != "CASCADE":
+            return False
+        involved = {name for unique in child.layout.table.unique_keys for name in unique.columns}
+        involved.update(n for k in self._outgoing(child.layout) if k != key for n in k.columns)
+        stand_ins = parent.parked | parent.postponed
+        return (
+            key.child != key.parent  # InnoDB cascades no update within a table.
+            and not (parent.goes or parent.is_lifted)
+            and all(stand_ins.get(c) != "NULL" and parent.new[c] != "NULL" for c in link.second)
+            and involved.isdisjoint(key.columns)
+            and child.layout.referenced.isdisjoint(link.first)
+            and all(map(child.can_stand_in, link.first))
+        )
+
     def _use_null(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
         # A cascade would copy the NULL to rows outside the delivery, and nothing would undo that.
         copied = {name for key in member.layout.outside for name in key.referenced}
+        if member in self._carriers:
+            copied.update(column.name for column in member.layout.referenced)
         for column in _candidates(member, columns):
             if column.nullable and column.name not in copied:
                 _stand_ins(member, link)[column] = "NULL"
@@ -185,6 +152,7 @@ class Cycle:
         member.is_lifted = (
             not member.goes
             and not layout.outside
+            and member not in self._carriers
             and all(member.moves(layout.table.named(key.referenced)) for key in incoming)
             and not self._database.hides_foreign_keys
         )

@@ -7,9 +7,10 @@ from operator import itemgetter
 from tideline.delivery.changes import Changes
 from tideline.delivery.databases.base import Change
 from tideline.delivery.extract import load_rows
-from tideline.delivery.ordering.cycles import Cycle, Edge, Member
+from tideline.delivery.ordering.cycles import Cycle, Edge
 from tideline.delivery.ordering.dependencies import EDGES, Link, find_dependencies
 from tideline.delivery.ordering.graph import is_cycle, waves
+from tideline.delivery.ordering.member import Member
 from tideline.delivery.ordering.stand_ins import StandIns
 from tideline.delivery.ordering.steps import Transaction
 from tideline.delivery.plan import Plan
@@ -29,7 +30,8 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
     if not links:
         return [plan.changes for plan in plans]
     sides = plans[0].sides
-    sorter = _Sorter(plans, links, first_stage=_sort_in_passes(sides))
+    _sort_in_passes(sides)
+    sorter = _Sorter(plans, links, first_stage=MAX_PASSES)
     sorter.sort()
 
     usual = " union all ".join(
@@ -58,8 +60,8 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
     return [Changes.store(sides.duck, sides.database, "script", [*sorter.actions], query, True)]
 
 
-def _sort_in_passes(sides: Sides) -> int:
-    """Move edges whose first row waits for nothing into `stages`. Gives the next free stage."""
+def _sort_in_passes(sides: Sides) -> None:
+    """Turn the edges whose first row waits for nothing into `stages`, again and again."""
     sides.rows("create or replace temp table stages (id bigint, stage int)")
     sides.rows("create or replace temp table in_cycles (id bigint)")
     is_ready = f"first not in (select second from {EDGES})"
@@ -71,7 +73,6 @@ def _sort_in_passes(sides: Sides) -> int:
         )
         if not sides.rows(f"delete from {EDGES} where {is_ready}")[0][0]:
             break
-    return MAX_PASSES
 
 
 class _Sorter:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tideline.delivery.changes import Action
 from tideline.delivery.databases.base import Change, Database
-from tideline.delivery.ordering.cycles import FINISH, PARK_REFERENCED, WRITE, Member, Step
+from tideline.delivery.ordering.member import FINISH, PARK_REFERENCED, WRITE, Member, Step
 from tideline.delivery.schema import Column
 
 
