@@ -49,7 +49,8 @@ def test_surplus_copies_go_in_one_scan_and_the_rest_are_not_touched(maria):
     before = rows_scanned()
     model = "select i % 1000 as a, 'x' as b from range(2300) as r(i)"
     assert maria.deliver(model) == (0, 0, 700)
-    assert rows_scanned() - before < 4 * 3000
+    # The trigger adds a reading back to the first read and the delete.
+    assert rows_scanned() - before < 5 * 3000
     assert maria.count(table="deleted") == 700
     assert Counter(maria.query("select * from t")) == Counter(maria.duck.sql(model).fetchall())
 

@@ -1,7 +1,6 @@
 """Servers that are read-only for a moment, fall silent, or limit the time of a statement."""
 
 import os
-import re
 import signal
 from contextlib import contextmanager
 
@@ -11,6 +10,7 @@ from support.mariadb import MYSQLD, Server
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
+from tideline.delivery.databases.base import TooSlow
 from tideline.delivery.databases.mysql_session import Session
 from tideline.delivery.extract import TableCopy
 from tideline.delivery.urls import parse_url
@@ -123,15 +123,29 @@ def test_a_source_with_no_key_is_read_as_of_one_moment(maria, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["int", "float", "int primary key"])
-def test_a_limit_on_statement_time_makes_the_pieces_smaller(frail, kind, sizes):
+def test_a_limit_on_statement_time_makes_the_pieces_smaller(frail, kind, sizes, monkeypatch):
+    monkeypatch.setattr("tideline.delivery.databases.mysql_reader.SECONDS_PER_READ", 4000)
     frail.query(f"create table t (id {kind}, hash int, value text)")
-    frail.deliver(numbered(60_000))
-    limit = "max_execution_time = 200" if MYSQLD else "max_statement_time = 0.2"
-    frail.query(f"set global {limit}")
+    frail.deliver(numbered(5000))
+    variable, limit = ("max_execution_time", 30_000) if MYSQLD else ("max_statement_time", 30)
+    frail.query(f"set global {variable} = {limit}")
     sizes.clear()
     try:
-        assert frail.deliver(numbered(60_001)) == (1, 0, 0)
+        assert frail.deliver(numbered(5000)) == (0, 0, 0)
     finally:
-        frail.query(f"set global {re.sub('[0-9.]+', '0', limit)}")
-    assert sum(sizes) == 60_000
-    assert max(sizes) < 15_000
+        frail.query(f"set global {variable} = 0")
+    assert (sum(sizes), max(sizes)) == (5000, 1000)
+
+
+def test_a_piece_that_the_server_ends_is_read_again_in_smaller_ones(maria, monkeypatch):
+    def packed(session, sql):
+        row = pack(session, sql)
+        if int(row[0]) > 30:
+            raise TooSlow("Query execution was interrupted.")
+        return row
+
+    maria.deliver(numbered(200), **BY_HASH)
+    pack = Session.row_unless_warned
+    monkeypatch.setattr(Session, "row_unless_warned", packed)
+    assert maria.deliver(numbered(200), **BY_HASH) == (0, 0, 0)
+    assert "Planning again" not in maria.log

@@ -14,7 +14,7 @@ from tideline.delivery.schema import Column, Kind, Table
 SEPARATOR, NULL = "\x1f", "\x1e"
 # A read of this many values takes about a tenth of this time.
 VALUES_PER_READ, SECONDS_PER_READ = 400_000, 2
-# A table with no key is packed in one statement up to the size of this many reads.
+# Where time is not limited, a table with no key is packed at once up to this many reads.
 READS_IN_ONE = 4
 BYTES_PER_STREAMED_PACK = 4 << 20
 NUMBER_LENGTH = 80
@@ -30,7 +30,8 @@ class Reader:
         keys = (key for key in table.row_keys if not any(part.prefix for part in key.parts))
         if key := next(keys, None):
             return self._by_key(table, table.named(key.columns), columns, where, row_count)
-        beyond = f"select 1 from {quote(table.name)} limit 1 offset {READS_IN_ONE * row_count}"
+        few = row_count * (1 if self._is_limited else READS_IN_ONE)
+        beyond = f"select 1 from {quote(table.name)} limit 1 offset {few}"
         if table.has_cursor and self._session.query(beyond):
             if all(map(self._prints_exactly, columns)):
                 return self._by_cursor(table, columns, row_count)

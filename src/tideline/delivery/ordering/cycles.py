@@ -22,7 +22,8 @@ class Cycle:
         self._members = list(dict.fromkeys(member for edge in edges for member in edge[:2]))
         self._carriers: set[Member] = set()
         for member in self._members:
-            member.parked, member.postponed, member.is_lifted = {}, {}, False
+            member.parked, member.postponed = {}, {}
+            member.is_lifted = member.is_pinned = False
 
     def untangle(self) -> list[list[Step]] | None:
         """The steps in stages, or None if no remedy is enough. The gentlest are tried first."""
@@ -57,7 +58,8 @@ class Cycle:
             waits_for[member, steps[0]] = []
             for earlier, later in pairwise(steps):
                 waits_for[member, later] = [(member, earlier)]
-        ends = [_ends(*edge) for edge in self._edges]
+        edges = [edge for edge in self._edges if not _goes_along(*edge)]
+        ends = [_ends(*edge) for edge in edges]
         for first, second in ends:
             waits_for[second].append(first)
         found = waves(waits_for)
@@ -65,7 +67,7 @@ class Cycle:
         cycle_of = {step: number for number, one in enumerate(cycles) for step in one}
         stuck = [
             edge
-            for edge, (first, second) in zip(self._edges, ends, strict=True)
+            for edge, (first, second) in zip(edges, ends, strict=True)
             if cycle_of.get(first, -1) == cycle_of.get(second)
         ]
         return [[one[0] for one in wave] for wave in found], stuck
@@ -138,8 +140,8 @@ class Cycle:
                 continue
             is_unique = bool(unique & set(key.columns))
             values = self._stand_ins.parent(key, is_unique)
-            if not values and not is_unique:
-                values = _own_values(member, key, link)
+            if not (values or is_unique) and (values := _own_values(member, key, link)):
+                member.is_pinned = True
             if values:
                 _stand_ins(member, link).update(zip(pointers, values, strict=True))
                 return True
@@ -178,6 +180,19 @@ def _ends(first: Member, second: Member, link: Link) -> tuple[Step, Step]:
     return early(first, link.first), late(second, link.second)
 
 
+def _goes_along(child: Member, parent: Member, link: Link) -> bool:
+    """A row that points to itself can be deleted as it is, if its foreign key cascades."""
+    key = link.foreign_key
+    is_own = child is parent and link.reason is Reason.LETS_GO
+    return bool(
+        is_own
+        and child.goes
+        and key
+        and key.acts(True)
+        and parent.parked.keys().isdisjoint(link.second)
+    )
+
+
 def _can_wait(edge: Edge) -> bool:
     """Whether the edge is about a check alone, which can be left to the end of the transaction."""
     first, second, link = edge
@@ -203,8 +218,10 @@ def _stand_ins(member: Member, link: Link) -> dict[Column, str]:
 def _own_values(member: Member, key: ForeignKey, link: Link) -> list[str] | None:
     """A new row can point to itself for a start, and so can one that a cascade will take."""
     is_new = member.change is Change.INSERT and link.reason is Reason.PROVIDES
-    if key.child != key.parent or not (is_new or (member.goes and key.acts(True))):
+    referenced = member.layout.table.named(key.referenced)
+    is_taken = member.goes and key.acts(True) and member.parked.keys().isdisjoint(referenced)
+    if key.child != key.parent or not (is_new or is_taken):
         return None
     values = member.new if is_new else member.old
-    own = [values.get(column, "NULL") for column in member.layout.table.named(key.referenced)]
+    own = [values.get(column, "NULL") for column in referenced]
     return None if "NULL" in own else own

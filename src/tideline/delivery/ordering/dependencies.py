@@ -11,7 +11,6 @@ from tideline.delivery.tokens import add_tokens, roughly
 from tideline.errors import TidelineError
 
 EDGES = "edges"
-GOES = f"change not in ({INSERT}, {UPDATE})"
 STAYS = f"change in ({INSERT}, {UPDATE})"
 
 
@@ -122,13 +121,11 @@ def _add_foreign_key(child: Sides, parent: Sides, key: ForeignKey, links: list[L
     if freed_count:
         _require_parents(parents, children)
         children.store("pointed", "pairs", "true", is_old=True)
-        goes_along = f"pointed.id = freed.id and freed.{GOES}" if key.acts(True) else "false"
         _add_edges(
             child,
             links,
             Link(Reason.LETS_GO, pointers, referenced, key),
-            "select pointed.id, freed.id from pointed join freed using (token)"
-            f" where not ({goes_along})",
+            "select pointed.id, freed.id from pointed join freed using (token)",
         )
     _add_edges(
         child,

@@ -31,6 +31,8 @@ class Member:
     postponed: dict[Column, str] = field(default_factory=dict)
     # Whether it is deleted and inserted again.
     is_lifted: bool = False
+    # Whether it stands in as its own parent, so that what it points to must stay.
+    is_pinned: bool = False
 
     @property
     def goes(self) -> bool:
@@ -60,9 +62,10 @@ class Member:
     def can_stand_in(self, column: Column) -> bool:
         layout = self.layout
         is_free = column in layout.expressions and column not in layout.key
-        return (
-            self.has_key and is_free and (column not in layout.referenced or self.moves([column]))
+        is_movable = column not in layout.referenced or (
+            self.moves([column]) and not self.is_pinned
         )
+        return self.has_key and is_free and is_movable
 
 
 Step = tuple[Member, int]

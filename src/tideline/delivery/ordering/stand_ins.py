@@ -118,11 +118,13 @@ class StandIns:
             return f"if({' and '.join(conditions)}, {parent.literal_list(named)}, null)"
 
         rows = parent.rows(f"""
-            select
-                id,
-                {literals(parent.old_names, "true")} as old,
-                {literals(parent.new_names, f"(change is null or {STAYS})")} as new
-            from {parent.temp("pairs")}
+            from (
+                select
+                    id,
+                    {literals(parent.old_names, "true")} as old,
+                    {literals(parent.new_names, f"(change is null or {STAYS})")} as new
+                from {parent.temp("pairs")}
+            )
             where coalesce(old, new) is not null
             order by old is distinct from new, new is null, id in (select id from in_cycles), id
             limit {self._most}
