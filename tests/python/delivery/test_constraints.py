@@ -46,6 +46,24 @@ def test_an_update_uses_up_no_auto_increment_value(maria):
     assert maria.query("select max(id) from t") == [(3001,)]
 
 
+def test_long_texts_and_every_digit_survive_an_update_that_is_no_upsert(maria):
+    maria.query(
+        "create table t (id int primary key, note int, words longtext charset utf8mb4,"
+        " bytes longblob, x double, d decimal(38, 19))"
+    )
+    maria.query(f"insert into t (id) select seq from {sequence(0, 299)}")
+    model = """
+        select i as id, repeat(if(i % 2, 'a', '🌊'), if(i < 38, 2 ** (i // 2), 1)::int) as words,
+            encode(words) as bytes, (1 - i % 3) * 1.2345678901234567 * 10.0 ** (i % 21 - 5) as x,
+            if(i % 2, '9999999999999999999', '-0.0000000000000000001')::decimal(38, 19) as d
+        from range(300) as r(i)
+    """
+    assert maria.deliver(model) == (0, 300, 0)
+    assert maria.query("select id, words, bytes, x, d from t") == sorted(
+        maria.duck.sql(model).fetchall()
+    )
+
+
 @pytest.mark.parametrize("null", ["", "not null"])
 def test_unique_values_swap_rotate_and_shift(either, null):
     either.query(f"create table t (id int primary key, login {blind_text(either)} {null} unique)")

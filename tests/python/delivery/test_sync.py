@@ -46,7 +46,8 @@ def pair(mariadb_server):
     return source, target, {"TIDELINE_SOURCE_URL": source.url, "TIDELINE_SERVING_URL": target.url}
 
 
-@pytest.mark.parametrize("key", ["", "primary key"])
+# These are replaced, upserted and updated through a join.
+@pytest.mark.parametrize("key", ["", "primary key", "unique"])
 def test_every_ordinary_type_goes_through_unchanged(pair, key):
     source, target, urls = pair
     columns = ", ".join(f"c{n} {declared}" for n, declared in enumerate(TYPES))

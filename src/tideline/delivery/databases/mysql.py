@@ -109,6 +109,13 @@ class MySql(Database):
     def on_conflict(self, key: Sequence[str], others: Sequence[str]) -> str:
         return "on duplicate key update " + ",".join(f"{name}=values({name})" for name in others)
 
+    def literal_parts(self, column: Column, value: str) -> list[str]:
+        parts = super().literal_parts(column, value)
+        if column.kind is Kind.BINARY:
+            # Without this, MariaDB silently cuts a long value short in a list of VALUES.
+            return [f"if({value} is null, '', '_binary ')", *parts]
+        return parts
+
     def in_hex(self, sql: str) -> str:
         return f"hex(cast({sql} as binary))"
 
