@@ -26,8 +26,9 @@ macros:
       - {name: last, type: any, description: The highest.}
 
   - name: past_days
-    description: A window's order and frame, over the days before the row's `day_number`.
+    description: A window's order and frame, over the days before the row's.
     arguments:
+      - {name: day_number, type: string, description: The row's day as a number.}
       - {name: count, type: integer, description: How many days.}
       - name: wanted
         type: optional[string]
@@ -58,9 +59,11 @@ macros:
 
   - name: world_level
     description: >
-      The part of `usual_views` that most countries had as `view_count` in a period. It is 1 unless
-      they fell together, and 0 when so little is left that the period counts as missing.
+      The part of their usual views that most countries had in a period. It is 1 unless they fell
+      together, and 0 when so little is left that the period counts as missing.
     arguments:
+      - {name: seen, type: string, description: A country's views.}
+      - {name: usual, type: string, description: Its usual views.}
       - {name: period, type: string, description: The columns that name the period.}
 
   - name: outage_constants

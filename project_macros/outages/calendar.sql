@@ -5,9 +5,9 @@
 {%- endmacro %}
 
 
-{% macro past_days(count, wanted='false') -%}
+{% macro past_days(day_number, count, wanted='false') -%}
     {#- Only DuckDB can skip the frames of rows that are not wanted. -#}
-    order by day_number range between
+    order by {{ day_number }} range between
     {{ tideline.spelled('case when ' ~ wanted ~ ' then ' ~ count ~ ' else 0 end', spark=count) if wanted != 'false' else count }}
     preceding and 1 preceding
 {%- endmacro %}

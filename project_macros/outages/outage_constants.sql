@@ -24,7 +24,7 @@
         # A smaller country is a few readers. Only its collapse can be told from their habits.
         small_country_views: 2000
         # A smaller city is judged by whole days alone, which keeps the long tail cheap.
-        large_city_share: 0.005
+        large_city_share: 0.01
 
         # The upper quartile of cities, or of countries, still works when most of them do not.
         healthy_rank: 0.75
@@ -46,8 +46,10 @@
 
         # Geolocation was upgraded when cities passed on traffic in this part of the countries,
         upgrade_share: 0.1
-        # and in no fewer than this, as two may by chance.
-        upgrade_countries: 3
+        # and in more than one.
+        upgrade_countries: 2
+        # An outage makes no new cities, so they are heirs if they get this part of the dark traffic.
+        heir_share: 0.1
         # The standard deviations of doubt that a country's total is given, for or against a loss.
         doubt_score: 1
     {%- endset -%}

@@ -42,3 +42,4 @@ models:
       - *subdivision
       - {name: city, description: The city's name.}
       - *view_count
+      - {name: view_share, description: Its part of its country's views in the period.}

@@ -134,6 +134,7 @@ select
     coalesce(earlier.lost_share, 0) as earlier_lost_share,
     changes.fall_score,
     case
+        when changes.usual_views = 0 then 'appeared'
         when changes.lost_share < 0 then 'risen'
         -- A city that is only back at its old level has lost a bot, not its connection.
         when

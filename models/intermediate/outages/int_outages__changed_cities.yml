@@ -14,7 +14,7 @@ models:
       - name: earlier_lost_share
         description: The same two days before, which is no longer news.
       - {name: fall_score, description: "Its shortfall, in standard deviations."}
-      - {name: change, description: "`went dark`, `lost a bot`, `risen`, or else `fallen`."}
+      - {name: change, description: "`went dark`, `lost a bot`, `appeared`, `risen`, or else `fallen`."}
 
 unit_tests:
   - name: a_city_is_dark_against_the_others_unless_it_only_lost_a_bot
@@ -43,4 +43,4 @@ unit_tests:
         - {city: Devout, change: fallen}
         - {city: Port, change: went dark}
         - {city: Unknown, change: fallen}
-        - {city: Renamed, change: risen}
+        - {city: Renamed, change: appeared}

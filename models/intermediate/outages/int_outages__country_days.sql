@@ -13,7 +13,7 @@ with
 usual_days as (
     select
         *,
-        {{ world_level('day') }} as world_level,
+        {{ world_level('view_count', 'usual_views', 'day') }} as world_level,
         -- Where a weekend is quieter than the deepest holiday, a holiday is as quiet.
         least(1 - {{ var('outage_deepest_holiday') }}, quietest_level) as holiday_level
     from {{ ref('int_outages__usual_days') }}

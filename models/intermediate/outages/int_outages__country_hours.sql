@@ -62,7 +62,7 @@ usual_hours as (
     from grid
     window same_weekday as (
         partition by country_code, hour, day_number % 7
-        {{ past_days(the.pattern_days, wanted=is_stale('day')) }}  -- noqa: PRS
+        {{ past_days('day_number', the.pattern_days, wanted=is_stale('day')) }}  -- noqa: PRS
     )
 )
 
@@ -72,6 +72,6 @@ select
     country_code,
     view_count,
     usual_views,
-    usual_views * {{ world_level('day, hour') }} as expected_views
+    usual_views * {{ world_level('view_count', 'usual_views', 'day, hour') }} as expected_views
 from usual_hours
 where {{ is_stale('day') }}

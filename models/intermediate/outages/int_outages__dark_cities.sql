@@ -43,6 +43,6 @@ select
 from cities
 left join darkened using (day, country_code, subdivision, city)
 where
-    cities.rule = 'cities' and darkened.day is not null
+    cities.rule = 'cities' and darkened.day is not null and cities.usual_views > 0
     or cities.rule = 'collapse'
     and cities.view_count < {{ var('outage_dark_city_level') }} * cities.usual_views

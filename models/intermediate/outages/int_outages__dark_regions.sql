@@ -66,20 +66,22 @@ regions as (
         sum(case when change = 'went dark' then lost_share - earlier_lost_share end) as dark_share,
         sum(case when change = 'went dark' then power(fall_score, 2) end) as squared_score,
         sum(lost_share - earlier_lost_share) as net_lost_share,
+        sum(if(change = 'appeared', earlier_lost_share - lost_share, 0)) as new_city_share,
         greatest(0, -sum(earlier_lost_share)) as earlier_gain
     from changed_cities
     group by day, first_hour, hour_count, country_code
 ),
 
--- Relabelled traffic turns up in other cities, and leaves the country's total whole. Each test asks
--- whether the loss is nearer to the dark cities' share than to nothing.
+-- Relabelled traffic turns up in other cities, and leaves the country's total whole. It was lost if
+-- the country's loss is nearer to the dark cities' share than to nothing.
 evidence as (
     select
         day,
         country_code,
         regions.squared_score
         / case when country_days.has_hours then {{ the.alike_periods }} else 1 end as squared_score,
-        regions.net_lost_share < regions.dark_share / 2 as has_moved,
+        regions.net_lost_share < regions.dark_share / 2
+        or regions.new_city_share > {{ the.heir_share }} * regions.dark_share as has_moved,
         1 - country_periods.view_level + regions.earlier_gain - regions.dark_share / 2
             as total_margin,
         {{ the.doubt_score }} * country_days.view_deviation as doubt
@@ -94,7 +96,9 @@ evidence as (
 upgrades as (
     select
         day,
-        count(distinct case when evidence.has_moved then country_code end) >= greatest(
+        count(
+            distinct case when evidence.has_moved or evidence.total_margin < 0 then country_code end
+        ) >= greatest(
             {{ the.upgrade_countries }}, {{ the.upgrade_share }} * count(distinct country_code)
         ) as is_upgrade_day
     from country_days

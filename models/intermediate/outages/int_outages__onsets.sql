@@ -40,6 +40,7 @@ days as (
         country_days.dark_hour_count,
         country_days.dark_hour_score,
         {{ day_number('day') }} as day_number,
+        usual_days.usual_views < {{ the.small_country_views }} as is_small,
         usual_days.usual_views * country_days.coverage as expected_views,
         coalesce(bots.bot_share, 0) as bot_share,
         -- What left with a bot was not lost.
@@ -77,11 +78,11 @@ judged as (
                 and {{ shortfall_score(
                     'stretches.view_count',
                     'stretches.expected_views',
-                    'case when stretches.usual_views < %s then stretches.view_deviation end' % the.small_country_views
+                    'if(stretches.is_small, stretches.view_deviation, null)'
                 ) }} > {{ min_score }}
                 then 'collapse'
             when dark_regions.dark_score > {{ min_score }} then 'cities'
-            when stretches.usual_views < {{ the.small_country_views }} then null
+            when stretches.is_small then null
             when
                 stretches.dark_hour_count >= {{ var('outage_min_dark_hours') }}
                 and stretches.dark_hour_score > {{ min_score }}
@@ -102,6 +103,7 @@ select
     country_code,
     rule,
     case when rule = 'weeks' then views_before else recent_views end as recent_views,
+    view_deviation,
     ends_early,
     -- Without hours, only other countries can tell that a day is whole.
     rule != 'cities' and not has_hours and (coverage < 1 or witness_count < 2) as may_be_incomplete

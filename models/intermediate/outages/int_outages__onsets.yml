@@ -8,6 +8,7 @@ models:
         description: >
           `collapse`, `cities`, `hours` or `weeks`, whichever holds first.
       - {name: recent_views, description: The level that the following days are held to.}
+      - {name: view_deviation, description: "The country's noise, as a fraction."}
       - name: ends_early
         description: >
           Whether it has no views in the day's last hour with data, or in all of a day without

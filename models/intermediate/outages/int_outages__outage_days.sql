@@ -72,6 +72,8 @@ following_days as (
         onsets.country_code,
         onsets.rule,
         onsets.recent_views,
+        onsets.view_deviation,
+        lengths.days_after,
         coalesce(week_before.weekday_level, 1) as weekday_level
     from onsets
     cross join lengths
@@ -86,12 +88,13 @@ following_days as (
 levels as (
     select
         following_days.*,
-        case
-            when following_days.rule = 'cities'
-                then coalesce(region_days.view_count, 0) / nullif(regions.usual_views, 0)
-            else coalesce(usual_days.view_count, 0) / following_days.recent_views
-        end / nullif(following_days.weekday_level, 0) as view_level,
-        coalesce(country_days.coverage, world_days.coverage, 0) as coverage
+        following_days.weekday_level * coalesce(country_days.coverage, world_days.coverage, 0)
+            as expected_level,
+        coalesce(usual_days.view_count, 0)
+        / nullif(following_days.recent_views * expected_level, 0) as country_level,
+        coalesce(region_days.view_count, 0) / nullif(regions.usual_views * expected_level, 0)
+            as region_level,
+        (1 - region_level) * regions.usual_views / following_days.recent_views as dark_share
     from following_days
     left join usual_days using (day, country_code)
     left join country_days using (day, country_code)
@@ -101,12 +104,23 @@ levels as (
     where day <= (select max(newest.day) from world_days as newest)
 ),
 
+recoveries as (
+    select
+        *,
+        if(rule = 'cities', region_level, country_level) > {{ var('outage_recovery_level') }}
+        -- Cities whose traffic the country goes on not to miss were relabelled after all.
+        or {{ quantile('country_level + dark_share / 2', 0.5) }} over so_far
+        > 1 + {{ outage_constants().range_score }} * view_deviation / sqrt(1 + days_after)
+            as has_recovered
+    from levels
+    window so_far as (partition by country_code, onset_day order by day)
+),
+
 lasting_days as (
-    select * from levels
-    qualify not bool_or(
-        day > onset_day and coverage > 0
-        and coalesce(view_level > {{ var('outage_recovery_level') }} * coverage, true)
-    ) over (partition by country_code, onset_day order by day)
+    select * from recoveries
+    qualify not bool_or(days_after > 0 and has_recovered is true) over (
+        partition by country_code, onset_day order by day
+    )
 )
 
 select

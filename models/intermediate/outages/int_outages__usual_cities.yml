@@ -26,10 +26,10 @@ unit_tests:
           select 0 as first_hour, 24 as hour_count, 'US' as country_code, 'Portland' as city, *
           from (
               values
-              (date '2025-01-01', null, 30),
-              (date '2025-01-02', 'Maine', 10),
-              (date '2025-01-02', 'Oregon', 20)
-          ) as given (day, subdivision, view_count)
+              (date '2025-01-01', null, 30, 1),
+              (date '2025-01-02', 'Maine', 10, 1 / 3),
+              (date '2025-01-02', 'Oregon', 20, 2 / 3)
+          ) as given (day, subdivision, view_count, view_share)
     expect:
       rows:
         - {day: 2025-01-01, subdivision: "", view_count: 30, usual_views: null}

@@ -40,8 +40,8 @@ levels as (
         {{ quantile('entropy', 0.5) }} over recent as usual_entropy
     from grid
     window
-        recent as (partition by country_code {{ past_days(the.recent_days) }}),
-        eight_weeks as (partition by country_code {{ past_days(the.pattern_days) }})
+        recent as (partition by country_code {{ past_days('day_number', the.recent_days) }}),
+        eight_weeks as (partition by country_code {{ past_days('day_number', the.pattern_days) }})
 ),
 
 -- A day far above the recent level is a bot or a recovery, and says nothing of its weekday.
@@ -60,7 +60,7 @@ weekdays as (
             as weekday_level
     from samples
     window same_weekday as (
-        partition by country_code, day_number % 7 {{ past_days(the.pattern_days) }}
+        partition by country_code, day_number % 7 {{ past_days('day_number', the.pattern_days) }}
     )
 ),
 
@@ -82,8 +82,8 @@ usual_days as (
         {{ deviation_of('entropy - usual_entropy') }} over eight_weeks as entropy_deviation
     from weekdays
     window
-        week as (partition by country_code {{ past_days(7) }}),
-        eight_weeks as (partition by country_code {{ past_days(the.pattern_days) }})
+        week as (partition by country_code {{ past_days('day_number', 7) }}),
+        eight_weeks as (partition by country_code {{ past_days('day_number', the.pattern_days) }})
 )
 
 select * from usual_days
