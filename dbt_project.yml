@@ -26,6 +26,9 @@ vars:
   # Spark: catalogue tables to read beside a source's folder. See docs/spark.md.
   source_tables: {}
 
+  # For one build: whether a refused file is to replace the one it overlaps, or add to it.
+  overlapping_files: ask
+
   # Tab spinners: whose pings count, and how many build days the marts show.
   spinner_channel: nightly
   spinner_system: Windows

@@ -126,3 +126,55 @@ macros:
       `20240501120000`, `2024-05` and `01.05.2024`, but not `01/05/2024`.
     arguments:
       - {name: text, type: string, description: A SQL expression.}
+
+  - name: counted_files
+    description: >
+      The query of an incremental model that says which slices of a source's files are counted. Of
+      several copies, one is. The call block compares new content with old: it is given the slices,
+      whose `part` is `earlier`, `fresh`, or `rewritten` for what a file held before it changed. It
+      selects `fingerprint`, `overlap` and `new_file` for each old slice that a new file overlaps.
+    arguments:
+      - {name: files, type: relation, description: The source's files model.}
+      - {name: staged, type: relation, description: The model whose ledger says what is staged.}
+      - name: contents
+        type: string
+        description: >
+          A relation with a row per file and slice, and `figures` that are equal for equal content.
+          Where they are null, only the same bytes make a copy.
+      - {name: slice, type: "dict[string, string]", description: The slice's columns and types.}
+      - {name: measures, type: "dict[string, string]", description: Other columns to keep.}
+
+  - name: overlap_verdict
+    description: "`replaced`, `added`, `unclear`, or null when new files hardly overlap an old one."
+    arguments:
+      - {name: old, type: string, description: How much the old one holds.}
+      - {name: new, type: string, description: How much the new ones hold.}
+      - {name: repeated, type: string, description: How much both hold.}
+      - {name: is_correction, type: string, description: The source's evidence for a correction.}
+      - {name: is_addition, type: string, description: Its evidence for a late part.}
+      - {name: can_replace, type: string, description: False where that would lose other data.}
+
+  - name: refuse_overlap
+    description: Fails the build on an unclear overlap, with the commands that settle it.
+    arguments:
+      - {name: folder, type: string, description: The source's folder.}
+      - {name: new_file, type: string, description: The file that came.}
+      - {name: old_file, type: string, description: The file that it overlaps.}
+
+  - name: repeated_items
+    description: For each old slice, how many of its items the fresh files hold too.
+    arguments:
+      - {name: items, type: string, description: "A relation with `item_id` and `item_version`."}
+      - {name: slices, type: string, description: As `counted_files` gives them.}
+      - {name: slice, type: "list[string]", description: The slice's columns.}
+
+  - name: add_missing_column
+    description: As a pre-hook, adds a column that the table of an older warehouse lacks.
+    arguments:
+      - {name: name, type: string, description: The column.}
+      - {name: type, type: string, description: Its type.}
+
+  - name: read_typed_records
+    description: Each row of some Parquet files as a JSON `record`, with its `source_file`.
+    arguments:
+      - {name: files, type: "list[any]", description: One of `typed_groups`.}

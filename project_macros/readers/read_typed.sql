@@ -31,3 +31,14 @@
         union_by_name = true, hive_partitioning = false, binary_as_string = true
     )
 {%- endmacro %}
+
+
+{% macro read_typed_records(files) -%}
+    select
+        source_file,
+        {{ spelled(
+            'to_json(struct_pack(*columns(* exclude (source_file))))',
+            spark='parse_json(to_json(struct(* except (source_file))))'
+        ) }} as record
+    from ({{ read_typed(files) }})
+{%- endmacro %}

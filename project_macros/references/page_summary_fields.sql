@@ -28,5 +28,15 @@
         'ref_error_counts_by_type': 'map',
         'transclusions_inside_refs': 'map',
         'ref_reuse_counts': 'list',
+        'main_ref_count': 'count',
+        'reflist_item_count': 'count',
+        'ref_reuse_count': 'count',
+        'reflist_subref_item_count': 'count',
+        'subref_reuse_count': 'count',
+        'subrefs_with_errors_count': 'count',
+        'ratio_subrefs_to_main_refs': 'fraction',
+        'potential_subref_transclusions': 'map',
+        'subref_error_counts_by_type': 'map',
+        'transclusions_inside_subrefs': 'map',
     }) }}
 {% endmacro %}

@@ -10,6 +10,9 @@
         {% if kind == 'count' -%}
         {%- set expected = 'a whole number from 0 up' -%}
         case when {{ is_plain }} then try_cast({{ cell }} as bigint) else {{ spelled_count(cell) }} end
+        {%- elif kind == 'fraction' -%}
+        {%- set expected = 'a number from 0 up' -%}
+        case when {{ matches_whole(cell, ' *(\\d+([.,]\\d*)?|\\.\\d+)([eE][-+]?\\d\\d?)? *') }} then replace({{ cell }}, ',', '.')::double end
         {%- elif kind == 'time' -%}
         {%- set expected = 'a date written like 2024-05-01' -%}
         {{ utc_timestamp(cell) }}
@@ -26,7 +29,7 @@
             "case when " ~ matches_whole(cell, '\\s*\\[(' ~ count ~ '(,' ~ count ~ ')*|\\s*)\\]\\s*') ~ " then " ~ cell ~ " end",
             ['integer']
         ) }}
-        {%- else %}{% do exceptions.raise_compiler_error(kind ~ " is no kind of field: use count, text, time, map or list.") %}
+        {%- else %}{% do exceptions.raise_compiler_error(kind ~ " is no kind of field: use count, fraction, text, time, map or list.") %}
         {%- endif %},
         case
             when lower(trim({{ cell }})) not in ('', 'null', 'na', 'n/a', 'nan', 'none') then {{ refuse(

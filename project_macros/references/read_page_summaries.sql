@@ -2,7 +2,8 @@
     {%- set names = ['snapshot', 'wiki_db'] + page_summary_fields() | list -%}
     {%- set cell_types = sql_type({}.fromkeys(names, 'text')) -%}
     {%- set delimited = files | selectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
-    {%- set json = files | rejectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
+    {%- set typed = files | selectattr('file_format', 'eq', 'parquet') | list -%}
+    {%- set json = files | rejectattr('file_format', 'in', ['csv', 'tsv', 'parquet']) | list -%}
     {#- Faster than `in`, and a file with one new field takes this path on every line. -#}
     {%- set is_unknown = 'not array_contains(' ~ list_of([text_literals(names)]) ~ ', key)' -%}
 
@@ -10,6 +11,10 @@
         source_file,
         {% for name in names %}cells.{{ name }}, {% endfor %}
         case
+            {#- Spark refuses a repeated field as it parses, and DuckDB would take the first. #}
+            when {{ spelled('len(keys) > list_unique(keys)', spark='false') }} then {{ refuse(
+                "'page_summaries/' || source_file || ': page ' || left(coalesce(cells.page_id, '?'), 80) || ' has a field twice'"
+            ) }}
             when {{ spelled('len', spark='size') }}(keys) > 0
                 {%- for name in names %} + (cells.{{ name }} is not null)::tinyint{% endfor %}
                 then nullif({{ only_if('keys', 'key', is_unknown) }}, {{ list_of([]) }})
@@ -29,7 +34,13 @@
                 {{ spelled(
                     "from_json(record, '" ~ tojson(cell_types) ~ "')", spark='record::' ~ cell_types
                 ) }} as cells
-            from ({{ read_json_records(json) }})
+            from (
+                {{ read_json_records(json) }}
+                {%- for group in typed_groups(typed, names) %}
+                union all
+                {{ read_typed_records(group.files) }}
+                {%- endfor %}
+            )
         )
     )
 

@@ -2,6 +2,7 @@
     {%- set short = 'FX_TAB_SWITCH_SPINNER_VISIBLE_MS' -%}
     {%- set long = 'FX_TAB_SWITCH_SPINNER_VISIBLE_LONG_MS' -%}
     {{ return({
+        'ping_id': ['id', 'document_id'],
         'client_id': ['clientId', 'client_id'],
         'build_id': ['application.buildId', 'application.build_id'],
         'channel': ['application.channel'],

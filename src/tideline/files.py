@@ -23,6 +23,8 @@ COMPANION = re.compile(
     r"|^(readme|licen[cs]e|notes?|thumbs|checksums?|(md5|sha\d+)sums?)(\.(txt|db))?)$",
     re.IGNORECASE,
 )
+# Any other file may be Parquet, which Hive writes with no extension.
+NAMED_FORMAT = re.compile(r"\.(parquet|[ct]sv|(nd)?jsonl?|gz)$", re.IGNORECASE)
 
 
 class Listing(TypedDict):
@@ -34,6 +36,7 @@ class Listing(TypedDict):
     modified_at: datetime
     signature: str
     may_be_data: bool
+    is_parquet: bool
     fault: str | None
 
 
@@ -78,6 +81,7 @@ def _listing(folder: Path, path: Path) -> Listing | None:
                 return None
             raise
         stat, fault = path.lstat(), f"is a link to {path.readlink()}, which leads nowhere"
+    may_be_data = stat.st_size > 0 and not COMPANION.search(path.name)
     return Listing(
         folder=folder.name,
         file_name="/".join(path.relative_to(folder).parts),
@@ -88,9 +92,18 @@ def _listing(folder: Path, path: Path) -> Listing | None:
         modified_at=datetime.fromtimestamp(stat.st_mtime, UTC).replace(tzinfo=None),
         # The change time moves even when a copy keeps the size and modification time.
         signature=f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}",
-        may_be_data=stat.st_size > 0 and not COMPANION.search(path.name),
+        may_be_data=may_be_data,
+        is_parquet=may_be_data and not NAMED_FORMAT.search(path.name) and _starts_as_parquet(path),
         fault=fault,
     )
+
+
+def _starts_as_parquet(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(4) == b"PAR1"
+    except OSError:  # it is then reported as a file that was not read
+        return False
 
 
 def _inspect(path: str, longest_line: int) -> Inspection:

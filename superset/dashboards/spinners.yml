@@ -7,6 +7,7 @@ colors:
   200-399 ms: "#539ecd"
   400-799 ms: "#2b7bba"
   800-999 ms: "#0b559f"
+  1000+ ms: "#9d4edd"
   1000-2296 ms: "#fee391"
   2297-5276 ms: "#fec44f"
   5277-12123 ms: "#fe9929"
@@ -54,7 +55,8 @@ rows:
             200-399 ms: sum(v_200ms_to_399ms) / sum(client_count)
             400-799 ms: sum(v_400ms_to_799ms) / sum(client_count)
             800-999 ms: sum(v_800ms_to_999ms) / sum(client_count)
-            1000-2296 ms: sum(v_1000ms_to_2296ms) / sum(client_count)
+            1000+ ms: sum(open_ended_count) / sum(client_count)
+            1000-2296 ms: sum(v_1000ms_to_2296ms - open_ended_count) / sum(client_count)
             2297-5276 ms: sum(v_2297ms_to_5276ms) / sum(client_count)
             5277-12123 ms: sum(v_5277ms_to_12123ms) / sum(client_count)
             12124-27855 ms: sum(v_12124ms_to_27855ms) / sum(client_count)

@@ -7,5 +7,4 @@ data_tests:
     description: Warns when hours are missing for every country, or the history is too short.
   - name: pageviews_are_counted_once
     description: >
-      Warns when the newest files cover cities and hours that other files already did, or hold
-      negative counts.
+      Warns when the newest files give a day both with and without hours, or hold negative counts.

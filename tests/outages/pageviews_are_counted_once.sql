@@ -24,23 +24,6 @@ having count(*) > 0
 union all
 
 select
-    case overlap
-        when 'replaced'
-            then
-                'New pageview files restate ' || count(distinct source_file)
-                || ' deleted ones, such as ' || min(source_file)
-                || ', and are counted in their place.'
-        else
-            'Pageviews may be counted twice: new files add to the cities and hours of '
-            || min(source_file) || '. If they repeat it, withdraw it with dbt run-operation.'
-    end as message
-from file_hours
-where overlap is not null
-group by overlap
-
-union all
-
-select
     'Negative view counts were read as zero in ' || count(distinct source_file)
     || ' of the new pageview files, such as ' || min(source_file) || '.' as message
 from file_hours

@@ -28,7 +28,11 @@ named as (
     select
         *,
         regexp_replace(file_name, '(?i)\.gz$', '') as source_file,
-        if(file_name like '%/', 'table', lower(regexp_extract(source_file, '\.(\w+)$', 1))) as file_format
+        case
+            when file_name like '%/' then 'table'
+            when is_parquet then 'parquet'
+            else lower(regexp_extract(source_file, '\.(\w+)$', 1))
+        end as file_format
     from listed
     -- A browser holds the final name with an empty file while it downloads.
     where byte_count > 0 or file_name || '.part' not in (select file_name from listed)
@@ -98,7 +102,14 @@ files as (
 ),
 
 problems as (
-    select folder || '/' || file_name || ' ' || problem as problem from present where problem is not null order by all limit 5
+    select folder || '/' || file_name || ' ' || problem as problem from present where problem is not null
+    union all
+    select
+        min(folder) || '/ has no file that can be read: ' || min(file_name) || ' is not named *.{{ extensions | join(", *.") }}'
+    from named
+    where may_be_data and not exists (select 1 from wanted)
+    having count(*) > 0
+    order by all limit 5
 )
 
 select

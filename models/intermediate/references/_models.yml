@@ -23,6 +23,7 @@ models:
     columns:
       - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
       - {name: fingerprint, description: "A hash of the copy, which settles ties."}
+      - {name: arrival, description: "When its file came. At one revision, the later copy wins."}
       - {name: recency, description: "The copy's rank by revision, which is always 1."}
       - {name: snapshot, description: As in `stg_page_summaries__pages`.}
       - {name: wiki_db, description: As in `stg_page_summaries__pages`.}
@@ -54,6 +55,16 @@ models:
       - {name: ref_error_counts_by_type, description: As in `stg_page_summaries__pages`.}
       - {name: transclusions_inside_refs, description: As in `stg_page_summaries__pages`.}
       - {name: ref_reuse_counts, description: As in `stg_page_summaries__pages`.}
+      - {name: main_ref_count, description: As in `stg_page_summaries__pages`.}
+      - {name: reflist_item_count, description: As in `stg_page_summaries__pages`.}
+      - {name: ref_reuse_count, description: As in `stg_page_summaries__pages`.}
+      - {name: reflist_subref_item_count, description: As in `stg_page_summaries__pages`.}
+      - {name: subref_reuse_count, description: As in `stg_page_summaries__pages`.}
+      - {name: subrefs_with_errors_count, description: As in `stg_page_summaries__pages`.}
+      - {name: ratio_subrefs_to_main_refs, description: As in `stg_page_summaries__pages`.}
+      - {name: potential_subref_transclusions, description: As in `stg_page_summaries__pages`.}
+      - {name: subref_error_counts_by_type, description: As in `stg_page_summaries__pages`.}
+      - {name: transclusions_inside_subrefs, description: As in `stg_page_summaries__pages`.}
       - {name: source_file, description: As in `stg_page_summaries__pages`.}
       - {name: unknown_fields, description: As in `stg_page_summaries__pages`.}
 
@@ -101,18 +112,28 @@ unit_tests:
     model: int_references__repeated_pages
     given:
       - {input: ref('int_references__versions'), rows: []}
+      - input: ref('int_references__counted_files')
+        format: csv
+        rows: |
+          source_file,snapshot,wiki_db,arrival,is_counted
+          old,2024-05-01,enwiki,1,true
+          old,2024-05-01,dewiki,1,true
+          new,2024-05-01,enwiki,2,true
+          replaced,2024-05-01,enwiki,1,false
       - input: ref('stg_page_summaries__pages')
         format: csv
         rows: |
-          snapshot,wiki_db,page_id,revision_id
-          2024-05-01,enwiki,1,9
-          2024-05-01,enwiki,1,10
-          2024-05-01,enwiki,1,
-          2024-05-01,enwiki,2,3
-          2024-05-01,dewiki,1,11
+          source_file,snapshot,wiki_db,page_id,revision_id
+          old,2024-05-01,enwiki,1,9
+          old,2024-05-01,enwiki,1,10
+          new,2024-05-01,enwiki,1,10
+          new,2024-05-01,enwiki,1,
+          replaced,2024-05-01,enwiki,1,12
+          old,2024-05-01,enwiki,2,3
+          old,2024-05-01,dewiki,1,11
     expect:
       rows:
-        - {wiki_snapshot: 2024-05-01/enwiki, page_id: 1, revision_id: 10}
+        - {wiki_snapshot: 2024-05-01/enwiki, page_id: 1, revision_id: 10, source_file: new}
 
   - name: a_missing_count_is_unknown_and_not_zero
     model: int_references__wiki_sums

@@ -6,8 +6,17 @@
 
 with
 
+files as (
+    select * from {{ ref('int_references__counted_files') }}
+    where is_counted
+),
+
 pages as {{ not_materialized() }} (
-    select * from {{ ref('stg_page_summaries__pages') }}
+    select
+        staged.*,
+        files.arrival
+    from {{ ref('stg_page_summaries__pages') }} as staged
+    inner join files using (source_file, snapshot, wiki_db)
     where {{ is_stale(['snapshot', 'wiki_db']) }}
 ),
 
@@ -58,6 +67,7 @@ ranked as (
             order by
                 revision_id desc nulls last,
                 revision_timestamp desc nulls last,
+                arrival desc,
                 source_file desc,
                 fingerprint asc
         ) as recency

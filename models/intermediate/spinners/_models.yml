@@ -15,6 +15,17 @@ models:
       - {name: missing_client_id_count, description: "Pings with no client id, which are left out."}
       - name: malformed_histogram_count
         description: Pings with a malformed spinner histogram. Its sound buckets still count.
+      - {name: histogram_count, description: Pings with a spinner histogram.}
+
+  - name: int_spinners__counted_contents
+    description: >
+      The rows of `int_spinners__file_contents` without copies and replaced files, each with its
+      file's `version` and whether it `is_selected` by the channel and system vars.
+
+  - name: int_spinners__gaps
+    description: One row per build day whose pings lack their spinner histograms, wholly or in part.
+    columns:
+      - {name: build_day, description: The date in the build id.}
 
   - name: int_spinners__versions
     description: >
@@ -35,6 +46,7 @@ models:
       - {name: build_day, description: As in `tab_spinner_severity`.}
       - {name: client_count, description: As in `tab_spinner_severity`.}
       - {name: affected_count, description: As in `tab_spinner_severity`.}
+      - {name: open_ended_count, description: As in `tab_spinner_severity`.}
       - {name: v_0ms_to_49ms, description: As in `tab_spinner_severity`.}
       - {name: v_50ms_to_99ms, description: As in `tab_spinner_severity`.}
       - {name: v_100ms_to_199ms, description: As in `tab_spinner_severity`.}
@@ -62,6 +74,7 @@ unit_tests:
     model: int_spinners__build_days
     given:
       - {input: ref('int_spinners__versions'), rows: []}
+      - {input: ref('int_spinners__counted_files'), rows: []}
       - input: ref('stg_telemetry__pings')
         format: csv
         rows: |
@@ -77,6 +90,23 @@ unit_tests:
     expect:
       rows:
         - {client_count: 2, affected_count: 1, v_50ms_to_99ms: 0, v_200ms_to_399ms: 1}
+
+  - name: a_day_lacks_histograms_only_if_enough_were_expected
+    description: The build of the 4th has a tenth of its pings on a ping day that has none.
+    model: int_spinners__gaps
+    given:
+      - input: ref('int_spinners__counted_contents')
+        format: sql
+        rows: |
+          select date '2024-03-01' + build as build_day, date '2024-03-01' + ping as ping_day,
+              ping_count, histogram_count, true as is_selected
+          from (
+              values (0, 0, 1000, 200), (1, 1, 5, 0), (2, 2, 100, 0), (3, 3, 900, 180), (3, 4, 100, 0)
+          ) as given (build, ping, ping_count, histogram_count)
+    expect:
+      rows:
+        - {build_day: 2024-03-03}
+        - {build_day: 2024-03-04}
 
   - name: a_stray_client_does_not_move_the_window
     description: One client on the next day is a new build. One client years ahead is a wrong clock.

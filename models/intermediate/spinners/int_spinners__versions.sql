@@ -2,18 +2,19 @@
 
 with
 
-file_days as (
-    select distinct
+files as (
+    select
+        build_day,
         source_file,
-        build_day
-    from {{ ref('int_spinners__file_contents') }}
-    where build_day is not null and {{ is_selected_ping('channel', 'os_name') }}
+        -- A file's days are counted one by one.
+        max(version) || sum(ping_count) as version
+    from {{ ref('int_spinners__counted_contents') }}
+    where build_day is not null and is_selected
+    group by build_day, source_file
 )
 
 select
-    file_days.build_day,
+    build_day,
     {{ combined_version('files', settings=chosen) }} as version
-from file_days
-inner join {{ built_partitions(ref('int_spinners__file_contents')) }} as files
-    on file_days.source_file = files.source_file
-group by file_days.build_day
+from files
+group by build_day

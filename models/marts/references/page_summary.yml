@@ -82,3 +82,33 @@ models:
       - name: ref_reuse_counts
         data_type: bigint[]
         description: List with a count for each reference that is reused.
+      - name: main_ref_count
+        data_type: bigint
+        description: References that are no sub-reference.
+      - name: reflist_item_count
+        data_type: bigint
+        description: Items in the reference lists.
+      - name: ref_reuse_count
+        data_type: bigint
+        description: Uses of a reference after its first.
+      - name: reflist_subref_item_count
+        data_type: bigint
+        description: Sub-references in the reference lists.
+      - name: subref_reuse_count
+        data_type: bigint
+        description: Uses of a sub-reference after its first.
+      - name: subrefs_with_errors_count
+        data_type: bigint
+        description: Sub-references with a Cite error.
+      - name: ratio_subrefs_to_main_refs
+        data_type: double
+        description: Sub-references for each main reference.
+      - name: potential_subref_transclusions
+        data_type: map(string, bigint)
+        description: Map from a template to the sub-references that it may have made.
+      - name: subref_error_counts_by_type
+        data_type: map(string, bigint)
+        description: Map from a Cite error's message key to its count in sub-references.
+      - name: transclusions_inside_subrefs
+        data_type: map(string, bigint)
+        description: Map from a template to its uses inside sub-references.

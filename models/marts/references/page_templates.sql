@@ -3,7 +3,9 @@
 {% for map in [
     'potential_ref_transclusions',
     'potential_transclusions_with_top_level_refs',
-    'transclusions_inside_refs'
+    'transclusions_inside_refs',
+    'potential_subref_transclusions',
+    'transclusions_inside_subrefs'
 ] %}
     select
         snapshot,

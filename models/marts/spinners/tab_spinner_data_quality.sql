@@ -4,9 +4,8 @@ contents as (
     select
         files.*,
         bounds.last_day,
-        {{ is_selected_ping('files.channel', 'files.os_name') }} as is_selected,
         {{ is_from_the_future('files.build_day', 'files.ping_day') }} as is_from_the_future
-    from {{ ref('int_spinners__file_contents') }} as files
+    from {{ ref('int_spinners__counted_contents') }} as files
     cross join {{ ref('int_spinners__window') }} as bounds
 )
 

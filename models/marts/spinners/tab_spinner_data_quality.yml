@@ -37,11 +37,13 @@ unit_tests:
       - input: ref('int_spinners__window')
         format: sql
         rows: select date '2024-03-02' as last_day
-      - input: ref('int_spinners__file_contents')
-        rows:
-          - {ping_day: 2024-03-01, build_day: 2024-03-02, ping_count: 1}
-          - {ping_day: 2024-03-01, build_day: 2024-03-03, ping_count: 10}
-          - {ping_day: 2024-03-01, build_day: null, ping_count: 100}
+      - input: ref('int_spinners__counted_contents')
+        format: sql
+        rows: |
+          select date '2024-03-01' as ping_day, true as is_selected,
+              0 as missing_client_id_count, 0 as malformed_histogram_count, *
+          from (values (date '2024-03-02', 1), (date '2024-03-03', 10), (null, 100))
+              as given (build_day, ping_count)
     expect:
       rows:
         - {future_build_count: 10, after_window_count: 10, malformed_build_id_count: 100}

@@ -1,7 +1,11 @@
 with
 
 shares as (
-    select * from {{ ref('tab_spinner_shares') }}
+    select
+        bands.*,
+        gaps.build_day is not null as lacks_histograms
+    from {{ ref('tab_spinner_shares') }} as bands
+    left join {{ ref('int_spinners__gaps') }} as gaps on bands.build_day = gaps.build_day
 ),
 
 measures as (
@@ -19,20 +23,23 @@ days as (
         shares.build_day,
         measures.measure,
         shares.client_count,
+        shares.lacks_histograms,
         cast(sum(shares.band_count) as bigint) as hit_count
     from shares
     inner join measures on shares.band_from_ms >= measures.from_ms
-    group by shares.build_day, measures.measure, shares.client_count
+    group by shares.build_day, measures.measure, shares.client_count, shares.lacks_histograms
 ),
 
+-- A day that lacks histograms has no baseline, and is no part of one.
 with_baseline as (
     select
         *,
-        sum(hit_count) over earlier as baseline_hits,
+        if(lacks_histograms, null, sum(hit_count) over earlier) as baseline_hits,
         sum(client_count) over earlier as baseline_clients
     from days
     window earlier as (
-        partition by measure order by build_day rows between 7 preceding and 1 preceding
+        partition by measure, lacks_histograms order by build_day
+        rows between 7 preceding and 1 preceding
     )
 ),
 
@@ -46,7 +53,8 @@ scored as (
         baseline_hits / baseline_clients as baseline_share,
         {{ rise_in_standard_errors(
             'hit_count', 'client_count', 'baseline_hits', 'baseline_clients'
-        ) }} as z_score
+        ) }} as z_score,
+        lacks_histograms
     from with_baseline
 )
 

@@ -17,25 +17,31 @@ models:
         data_type: double
         description: The same share over the earlier days together.
       - {name: z_score, data_type: double, description: "The rise in standard errors, by a G-test."}
+      - name: lacks_histograms
+        data_type: boolean
+        description: Whether the day's pings lack histograms, so that its shares are too low to use.
       - name: is_regression
         data_type: boolean
         description: Whether `z_score` reaches `spinner_regression_z`.
 
 unit_tests:
   - name: only_a_rise_beyond_chance_is_a_regression
-    description: A doubled share among ten clients is chance, and a fall is never flagged.
+    description: A doubled share among ten clients is chance, and a fall or the end of a gap is no rise.
     model: tab_spinner_regressions
     given:
+      - {input: ref('int_spinners__gaps'), format: sql, rows: "select date '2024-02-29' as build_day"}
       - input: ref('tab_spinner_shares')
         format: csv
         rows: |
           build_day,band_from_ms,band_count,client_count
+          2024-02-29,50,0,1000
           2024-03-01,50,200,1000
           2024-03-02,50,4,10
           2024-03-03,50,400,1000
           2024-03-04,50,10,1000
     expect:
       rows:
+        - {build_day: 2024-02-29, is_regression: false}
         - {build_day: 2024-03-01, is_regression: false}
         - {build_day: 2024-03-02, is_regression: false}
         - {build_day: 2024-03-03, is_regression: true}

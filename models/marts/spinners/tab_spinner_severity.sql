@@ -4,7 +4,8 @@ select
     {%- for band in spinner_bands() %}
         counts.{{ band.column }},
     {%- endfor %}
-    counts.affected_count
+    counts.affected_count,
+    counts.open_ended_count
 from {{ ref('int_spinners__build_days') }} as counts
 inner join {{ ref('int_spinners__window') }} as bounds
     on counts.build_day between bounds.first_day and bounds.last_day

@@ -30,7 +30,7 @@ models:
         description: Clients whose severity is 800 to 999 ms.
       - name: v_1000ms_to_2296ms
         data_type: bigint
-        description: Clients whose severity is 1000 to 2296 ms.
+        description: Clients whose severity is 1000 to 2296 ms, and those of `open_ended_count`.
       - name: v_2297ms_to_5276ms
         data_type: bigint
         description: Clients whose severity is 2297 to 5276 ms.
@@ -49,3 +49,8 @@ models:
       - name: affected_count
         data_type: bigint
         description: "Clients that saw a spinner: the sum of the bands."
+      - name: open_ended_count
+        data_type: bigint
+        description: >
+          Those of `v_1000ms_to_2296ms` that sent no long histogram, as current Firefox does not.
+          Their spinner took a second or more, and may have been much longer.

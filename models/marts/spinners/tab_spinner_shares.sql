@@ -6,12 +6,21 @@ bands as (
             build_day,
             '{{ band.label }}' as band,
             {{ band.low }} as band_from_ms,
-            {{ band.column }} as band_count,
+            {{ band.column }}{{ ' - open_ended_count' if band.low == 1000 }} as band_count,
             affected_count,
             client_count
         from {{ ref('tab_spinner_severity') }}
-        {% if not loop.last %}union all{% endif %}
+        union all
     {%- endfor %}
+    select
+        build_day,
+        '1000 ms or higher' as band,
+        1000 as band_from_ms,
+        open_ended_count as band_count,
+        affected_count,
+        client_count
+    from {{ ref('tab_spinner_severity') }}
+    where open_ended_count > 0
 )
 
 select

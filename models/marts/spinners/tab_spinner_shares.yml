@@ -1,6 +1,8 @@
 models:
   - name: tab_spinner_shares
-    description: One row per build day and band, empty bands included.
+    description: >
+      One row per build day and band, empty bands included. Clients with no long histogram are in
+      a band of their own, `1000 ms or higher`, on the days that have any.
     config: {contract: {enforced: true}}
     data_tests:
       - has_grain:

@@ -36,3 +36,13 @@ models:
       - {name: ref_error_counts_by_type, description: As in `page_summary`.}
       - {name: transclusions_inside_refs, description: As in `page_summary`.}
       - {name: ref_reuse_counts, description: As in `page_summary`.}
+      - {name: main_ref_count, description: As in `page_summary`.}
+      - {name: reflist_item_count, description: As in `page_summary`.}
+      - {name: ref_reuse_count, description: As in `page_summary`.}
+      - {name: reflist_subref_item_count, description: As in `page_summary`.}
+      - {name: subref_reuse_count, description: As in `page_summary`.}
+      - {name: subrefs_with_errors_count, description: As in `page_summary`.}
+      - {name: ratio_subrefs_to_main_refs, description: As in `page_summary`.}
+      - {name: potential_subref_transclusions, description: As in `page_summary`.}
+      - {name: subref_error_counts_by_type, description: As in `page_summary`.}
+      - {name: transclusions_inside_subrefs, description: As in `page_summary`.}

@@ -22,10 +22,12 @@ models:
 
   - name: stg_pageviews__file_hours
     description: >
-      One row per file and hour, which says whether that hour of that file is counted. Of several
-      copies, one is. A deleted file's hour is replaced when files that arrive later restate more
-      than half of its views; otherwise they add to it. This depends on the order of arrival, so
-      it is kept and never rebuilt. A file with no usable row has one row with a null day.
+      One row per file and hour, which says whether that hour of that file is counted. This depends
+      on the order of arrival, so it is kept and never rebuilt. A file with no usable row has one
+      row with a null day.
+    data_tests:
+      - overlaps_are_told:
+          arguments: {folder: pageviews}
     columns:
       - *source_file
       - {name: version, description: The version of the file that was staged.}
@@ -40,6 +42,7 @@ models:
         description: "`replaced` or `added` when the newest files cover the same cities and hour."
       - {name: is_replaced, description: "The file was deleted, and another took its place."}
       - {name: is_counted, description: Whether the marts include these rows.}
+      - {name: replaced_by, description: The file that corrected these rows.}
 
 unit_tests:
   - name: only_users_in_a_known_country_count

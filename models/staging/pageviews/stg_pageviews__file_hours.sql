@@ -1,4 +1,8 @@
-{{ config(incremental_strategy='delete+insert', unique_key='source_file') }}
+{{ config(
+    unique_key='source_file', pre_hook="{{ add_missing_column('replaced_by', 'string') }}"
+) }}
+
+{% set level_days = 7 %}
 
 with
 
@@ -6,61 +10,24 @@ city_hours as {{ not_materialized() }} (
     select * from {{ ref('stg_pageviews__city_hours') }}
 ),
 
-staged as (
-    select
-        built.source_file,
-        built.version,
-        files.is_present
-    from {{ built_partitions(ref('stg_pageviews__city_hours')) }} as built
-    inner join {{ ref('stg_pageviews__files') }} as files on built.source_file = files.source_file
-),
-
-known as (
-    {% if is_incremental() -%}
-        select * from {{ this }}
-    {%- else -%}
-        select
-            null::string as source_file,
-            null::string as version,
-            null::date as day,
-            null::tinyint as hour,
-            null::string as fingerprint,
-            null::bigint as view_count,
-            null::boolean as has_negative_count,
-            null::integer as load_number,
-            null::integer as arrival,
-            null::string as overlap,
-            null::boolean as is_replaced,
-            null::boolean as is_counted
-        where false
-    {%- endif %}
-),
-
--- A replaced file that is put back arrives anew.
-kept as (
-    select
-        known.*,
-        staged.is_present
-    from known
-    inner join staged on known.source_file = staged.source_file and known.version = staged.version
-    qualify
-        not bool_or(known.is_replaced and staged.is_present) over (partition by known.source_file)
-),
-
-arrived_files as (
-    select * from staged
-    where source_file not in (select kept.source_file from kept)
+versions as (
+    select * from {{ built_partitions(ref('stg_pageviews__city_hours')) }}
 ),
 
 -- The first load that is not summed up yet. The scan skips the rows of earlier ones.
 unseen as (
-    select
-        least(
-            max(known.load_number) + 1,
-            min(case when known.is_replaced and staged.is_present then known.load_number end)
-        ) as load_number
-    from known
-    inner join staged on known.source_file = staged.source_file and known.version = staged.version
+    {% if is_incremental() %}
+        select
+            least(
+                max(known.load_number) + 1,
+                min(case when known.is_replaced and files.is_present then known.load_number end)
+            ) as load_number
+        from {{ this }} as known
+        inner join versions using (source_file, version)
+        inner join {{ ref('stg_pageviews__files') }} as files using (source_file)
+    {% else %}
+    select 0 as load_number
+    {% endif %}
 ),
 
 summaries as (
@@ -78,187 +45,194 @@ summaries as (
             min(country_code), max(country_code), min(city), max(city)
         ) as figures
     from city_hours
-    where
-        load_number >= (select coalesce(max(unseen.load_number), 0) from unseen)
-        and source_file in (select arrived_files.source_file from arrived_files)
+    where load_number >= (select coalesce(max(unseen.load_number), 0) from unseen)
     group by source_file, day, hour
 ),
 
 -- A handful of cities can agree by chance, so there only the same bytes make a copy.
-arrived as (
+contents as (
     select
-        arrived_files.*,
+        source_file,
         summaries.day,
         summaries.hour,
         summaries.view_count,
         summaries.has_negative_count,
         summaries.load_number,
-        md5(concat_ws(
-            '|', summaries.day, summaries.hour, summaries.figures,
-            case when summaries.city_count < 5 then arrived_files.version end
-        )) as fingerprint
-    from arrived_files
-    left join summaries on arrived_files.source_file = summaries.source_file
-),
-
--- What some file in the folder holds now.
-at_hand as (
-    select fingerprint from arrived
-    union
-    select fingerprint from kept
-    where is_present
-),
-
-earlier as (
-    select
-        *,
-        fingerprint not in (select at_hand.fingerprint from at_hand) as is_gone
-    from kept
-    where is_counted
-),
-
--- New content, as against a copy of what is counted.
-fresh as (
-    select * from arrived
-    where fingerprint not in (select earlier.fingerprint from earlier)
-    qualify row_number() over (partition by fingerprint order by source_file) = 1
-),
-
--- What a file held before it was changed in place.
-corrected as (
-    select * from known
-    where
-        is_counted
-        and source_file in (select arrived_files.source_file from arrived_files)
-        and fingerprint not in (select at_hand.fingerprint from at_hand)
-),
-
--- noqa: disable=AL03,LT02,LT05,LT09,RF02,ST05
-old_hours as (
-    select * from earlier
-    semi join fresh
-        on earlier.day = fresh.day and earlier.hour is not distinct from fresh.hour
-),
-
-new_hours as (
-    select * from fresh
-    semi join old_hours
-        on fresh.day = old_hours.day and fresh.hour is not distinct from old_hours.hour
-),
-
-compared_rows as (
-    select city_hours.*, coalesce(city_hours.hour, -1) as period, sides.fingerprint, sides.is_gone
-    from city_hours
-    inner join (
-        select source_file, day, hour, fingerprint, is_gone from old_hours
-        union all
-        select source_file, day, hour, null, null from new_hours
-    ) as sides
-        on
-            city_hours.source_file = sides.source_file
-            and city_hours.day = sides.day
-            and city_hours.hour is not distinct from sides.hour
-),
-
-new_cities as (
-    select day, period, country_code, city, sum(view_count) as new_views
-    from compared_rows
-    where fingerprint is null
-    group by day, period, country_code, city
-),
-
--- A deleted file about other places than the new ones has no part in a rewrite.
-old_cities as (
-    select
-        *,
-        is_gone and 2 * sum(case when new_views is not null then view_count else 0 end) over file_hour
-            >= sum(view_count) over file_hour as is_candidate
-    from compared_rows
-    left join new_cities using (day, period, country_code, city)
-    where fingerprint is not null
-    window file_hour as (partition by fingerprint)
-),
-
-old_totals as (
-    select
-        day,
-        period,
-        is_candidate,
-        sum(old_views) as old_views,
-        sum(least(old_views, coalesce(new_views, 0))) as repeated_views
-    from (
-        select day, period, is_candidate, sum(view_count) as old_views, max(new_views) as new_views
-        from old_cities
-        group by day, period, is_candidate, country_code, city
-    ) as cities
-    group by day, period, is_candidate
-),
-
--- What a corrected file held before is not news.
-gains as (
-    select day, coalesce(hour, -1) as period, sum(view_count) as gained_views
-    from (
-        select day, hour, view_count from new_hours
-        union all
-        select day, hour, -view_count from corrected
-    ) as changes
-    group by day, hour
-),
-
-overlaps_found as (
-    select distinct
-        old_cities.fingerprint,
-        case
-            when is_candidate and 2 * least(repeated_views, gained_views) > old_views then 'replaced'
-            when 2 * repeated_views > gained_views and 10 * gained_views > old_views then 'added'
-        end as overlap
-    from old_cities
-    inner join old_totals using (day, period, is_candidate)
-    inner join gains using (day, period)
-    where old_cities.new_views is not null
-),
-
--- noqa: enable=all
-file_hours as (
-    select
-        kept.source_file,
-        kept.version,
-        kept.day,
-        kept.hour,
-        kept.fingerprint,
-        kept.view_count,
-        kept.has_negative_count,
-        kept.load_number,
-        kept.arrival,
-        case
-            when exists (select 1 from arrived_files) then overlaps_found.overlap
-            else kept.overlap
-        end as overlap,
-        kept.is_replaced or not kept.is_present and (
-            coalesce(overlaps_found.overlap = 'replaced', false)
-            or kept.fingerprint in (select at_hand.fingerprint from at_hand)
-        ) as is_replaced
-    from kept
-    left join overlaps_found on kept.fingerprint = overlaps_found.fingerprint
-    union all
-    select
-        source_file,
-        version,
-        day,
-        hour,
-        fingerprint,
-        view_count,
-        has_negative_count,
-        load_number,
-        (select coalesce(max(known.arrival), 0) + 1 from known) as arrival,
-        null as overlap,
-        false as is_replaced
-    from arrived
+        concat_ws('|', summaries.figures, if(summaries.city_count < 5, versions.version, null))
+            as figures
+    from summaries
+    inner join versions using (source_file)
 )
 
-select
-    *,
-    not is_replaced and row_number() over (
-        partition by fingerprint order by is_replaced asc, arrival desc, source_file asc
-    ) = 1 as is_counted
-from file_hours
+select * from (  -- noqa: AM04,ST05
+    {% call(slices) counted_files(
+        ref('stg_pageviews__files'), ref('stg_pageviews__city_hours'), 'contents',
+        slice={'day': 'date', 'hour': 'tinyint'},
+        measures={'view_count': 'bigint', 'has_negative_count': 'boolean', 'load_number': 'integer'}
+    ) %}
+    -- Each part of a partition holds the same cities, so only the hour's usual level tells a late
+    -- part from a correction.
+    with
+
+    file_hours as (
+        select
+            source_file, day, coalesce(hour, -1) as period, fingerprint, part,
+            count(if(part = 'rewritten', null, 1)) over same_hour as file_count,
+            count(if(part = 'fresh', 1, null)) over same_hour as fresh_count,
+            sum(if(part = 'rewritten', 0, view_count)) over same_hour as hour_views,
+            sum(if(part = 'rewritten', view_count, 0)) over same_hour as rewritten_views,
+            max_by(source_file, concat(modified_at, source_file)) over same_hour as newest_file
+        from {{ slices }}
+        where part is not null
+        window same_hour as (partition by day, hour)
+    ),
+
+    -- Files that come together are parts, unless they lift their hour far above the other days'.
+    shared_hours as (
+        select
+            *,
+            fresh_count = file_count as came_together,
+            if(fresh_count = file_count, source_file = newest_file, part = 'fresh') as is_new
+        from file_hours
+        where part != 'rewritten'
+        qualify file_count > 1 and fresh_count > 0 and (
+            fresh_count < file_count
+            or hour_views > 1.3 * {{ quantile('hour_views', 0.5) }} over (
+                partition by period order by {{ day_number('day') }}
+                range between {{ level_days }} preceding and {{ level_days }} following
+            )
+        )
+    ),
+
+    hour_rows as {{ not_materialized() }} (
+        select source_file, day, coalesce(hour, -1) as period, country_code, city, view_count
+        from city_hours
+    ),
+
+    cities as (
+        select
+            day, period, fingerprint, came_together, rewritten_views, is_new, country_code, city,
+            view_count,
+            sum(if(is_new, view_count, null)) over same_city as new_views,
+            min(if(is_new, source_file, null)) over same_city as new_file,
+            bool_or(is_new) over (partition by day, period, country_code) as is_new_country
+        from hour_rows
+        inner join shared_hours using (source_file, day, period)
+        window same_city as (partition by day, period, country_code, city)
+    ),
+
+    -- An old file is in dispute when the new ones hold most of its cities, in their countries.
+    files as (
+        select
+            *,
+            not is_new and count(new_views) over same_file > 0
+            and 2 * sum(if(new_views is null, 0, view_count)) over same_file
+            >= sum(if(is_new_country, view_count, 0)) over same_file as is_disputed,
+            sum(if(is_new_country, 0, view_count)) over same_file
+            <= sum(view_count) over same_file / 100 as is_covered
+        from cities
+        window same_file as (partition by fingerprint)
+    ),
+
+    repeats as (
+        select
+            *,
+            view_count * least(1, coalesce(new_views, 0) / nullif(
+                sum(if(is_disputed, view_count, 0))
+                over (partition by day, period, country_code, city), 0
+            )) as repeated_views
+        from files
+        where is_new_country
+    ),
+
+    disputes as {{ materialized() }} (
+        select
+            day, period, country_code, fingerprint, is_new, is_disputed, is_covered,
+            came_together, rewritten_views,
+            sum(view_count) as view_count,
+            sum(repeated_views) as repeated_views,
+            min(min(new_file)) over (partition by day, period) as new_file,
+            bool_or(is_disputed) over (partition by day, period) as has_dispute
+        from repeats
+        group by
+            day, period, country_code, fingerprint, is_new, is_disputed, is_covered,
+            came_together, rewritten_views
+    ),
+
+    disputed_countries as (
+        select distinct day, period, country_code from disputes where has_dispute
+    ),
+
+    -- The same countries in the same hour of the days around, where no file is in dispute.
+    witnesses as (
+        select calm.source_file, calm.day, period, disputed.country_code, disputed.day as for_day
+        from file_hours as calm
+        anti join disputed_countries using (day, period)
+        inner join disputed_countries as disputed using (period)
+        where
+            calm.part != 'rewritten'
+            and abs({{ day_number('calm.day') }} - {{ day_number('disputed.day') }})
+            <= {{ level_days }}
+    ),
+
+    witness_days as (
+        select for_day, period, sum(view_count) as view_count
+        from hour_rows
+        inner join witnesses using (source_file, day, period, country_code)
+        group by for_day, period, day
+    ),
+
+    usual_levels as (
+        select for_day as day, period, {{ quantile('view_count', 0.5) }} as usual_views
+        from witness_days
+        group by for_day, period
+    ),
+
+    -- A file's hours are judged together. What a file held before it was changed is not news.
+    days as (
+        select
+            day, new_file, fingerprint, is_disputed,
+            bool_or(came_together) over same_day as came_together,
+            bool_and(is_covered or not is_disputed) over same_day as is_covered,
+            sum(if(is_disputed, view_count, 0)) over same_day as old_views,
+            sum(if(is_new, view_count, 0)) over same_day as new_views,
+            sum(if(is_disputed, repeated_views, 0)) over same_day as repeated_views,
+            sum(rewritten_views * hour_part) over same_day as rewritten_views,
+            sum(usual_views * hour_part) over same_day as usual_views,
+            sum(if(usual_views is null or is_disputed, 0, view_count)) over same_day as if_replaced,
+            sum(if(usual_views is null, 0, view_count)) over same_day as if_added
+        from (
+            select *, 1 / count(*) over (partition by day, period) as hour_part
+            from disputes
+            where has_dispute
+        ) as disputed
+        left join usual_levels using (day, period)
+        window same_day as (partition by day, new_file)
+    ),
+
+    -- The usual level lies at 0 if the new file is a correction, and at 1 if it is a late part.
+    leanings as (
+        select
+            *,
+            ln(nullif(usual_views, 0) / nullif(if_replaced, 0))
+            / nullif(ln(if_added / nullif(if_replaced, 0)), 0) as leaning
+        from days
+    )
+
+    select distinct
+        fingerprint,
+        new_file,
+        {{ overlap_verdict(
+            'old_views', 'new_views', 'repeated_views',
+            is_correction='leaning < 1 / 3 and not came_together',
+            is_addition='leaning > 2 / 3',
+            can_replace='is_covered'
+        ) }} as overlap
+    from leanings
+    where
+        is_disputed
+        and (rewritten_views = 0 or 2 * (new_views - rewritten_views) > old_views)
+        -- Of files that came together, only near twins are in doubt.
+        and (not came_together or repeated_views > 0.75 * greatest(old_views, new_views))
+    {% endcall %}
+) as counted

@@ -14,6 +14,9 @@ models:
       - name: severity_ms
         description: The highest bucket edge with a hit in either histogram, or null.
       - {name: has_malformed_histogram, description: Whether either spinner histogram is malformed.}
+      - {name: ping_id, description: "The ping's own id, as `client_id` is kept."}
+      - {name: has_histogram, description: Whether it has either spinner histogram.}
+      - {name: has_long_histogram, description: "Whether it has the long one, as old Firefox did."}
 
 unit_tests:
   - name: severity_is_the_highest_edge_with_a_hit

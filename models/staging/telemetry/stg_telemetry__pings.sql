@@ -28,5 +28,8 @@ select
     greatest({{ highest_used_edge('short_buckets') }}, {{ highest_used_edge('long_buckets') }})
         as severity_ms,
     {{ has_malformed_bucket('short_buckets') }} or {{ has_malformed_bucket('long_buckets') }}
-        as has_malformed_histogram
+        as has_malformed_histogram,
+    {{ client_uuid('histograms.ping_id') }} as ping_id,
+    coalesce(short_buckets, long_buckets) is not null as has_histogram,
+    long_buckets is not null as has_long_histogram
 from histograms

@@ -16,7 +16,8 @@ from tideline.folders import data_folder, state_folder
 
 LISTING = (
     "struct(folder text, file_name text, path text, read_path text, byte_count bigint,"
-    " modified_at timestamp, signature text, may_be_data boolean, fault text)[]"
+    " modified_at timestamp, signature text, may_be_data boolean, is_parquet boolean,"
+    " fault text)[]"
 )
 INSPECTION = "struct(path text, checksum text, problem text)[]"
 LAYOUT = "struct(separator text, line_end text, head text[], header text[], problem text)"

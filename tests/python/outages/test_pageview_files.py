@@ -69,11 +69,12 @@ def test_files_that_move_repeat_or_are_rewritten_count_once(project):
     for day in (4, 5, 6, 10):
         project.write(part(day, "b"), rows(other_ten))
     project.write(part(1, "a (1)"), rows(ten))
+    project.write(part(11, "a"), rows([1, 1, 1, 0, 2]))
     project.dbt(*STAGING)
-    first = {1: 10, 2: 10, 3: 10, 4: 20, 5: 20, 6: 20, 7: 10, 8: 10, 9: 10, 10: 20}
+    first = {1: 10, 2: 10, 3: 10, 4: 20, 5: 20, 6: 20, 7: 10, 8: 10, 9: 10, 10: 20, 11: 5}
     assert views(project) == first
 
-    for day in (2, 4, 5, 6, 7, 8, 10):
+    for day in (2, 4, 5, 6, 7, 8, 10, 11):
         (project.data / part(day, "a")).unlink()
     project.write(part(2, "a").replace("year", "archive/year"), rows(ten))
     project.write(part(3, "again"), rows(ten).replace(",", ";"))
@@ -83,18 +84,19 @@ def test_files_that_move_repeat_or_are_rewritten_count_once(project):
     (project.data / part(6, "b")).rename(project.data / part(6, "renamed"))
     project.write(part(7, "other country"), rows(ten, "XB"))
     project.write(part(8, "late"), rows([1, 1]))
-    project.write(part(9, "late"), rows([2, 2, 2, 2, 3]))
+    project.write(part(9, "corrected"), rows([2, 2, 2, 2, 3]))
+    project.write(part(11, "late"), rows([2, 1, 1, 1, 1]))  # as large as the deleted part
     log = build(project)
-    second = first | {4: 21, 5: 21, 7: 20, 8: 12, 9: 21}
+    second = first | {4: 21, 5: 21, 7: 20, 8: 12, 9: 11, 11: 11}
     assert views(project) == second
-    assert "restate 2 deleted ones, such as year=2025/month=1/day=4/hour=0/a.csv" in log
-    assert "Pageviews may be counted twice" in log
+    assert "3 earlier ones, such as year=2025/month=1/day=4/hour=0/a.csv, and are counted in" in log
+    assert "day=11/hour=0/a.csv, and are counted with them" in log
 
     (project.data / part(4, "rewritten")).unlink()  # the rewrite is taken back
     project.write(part(4, "a"), rows(ten))
     project.write(part(4, "b"), rows(other_ten))
     project.write(part(6, "renamed"), rows([4, 2, 2, 1, 5]))
-    withdrawn = part(9, "late").removeprefix("pageviews/")
+    withdrawn = part(9, "corrected").removeprefix("pageviews/")
     project.dbt("run-operation", "withdraw", "--args", f"{{source: pageviews, file: {withdrawn}}}")
     build(project)
     assert views(project) == second | {4: 20, 6: 24, 9: 10}
@@ -104,6 +106,41 @@ def test_files_that_move_repeat_or_are_rewritten_count_once(project):
     build(project, "--empty")
     build(project, "--full-refresh")
     assert table(project, "city_entropy") == kept
+
+
+def test_an_unclear_file_is_refused_with_the_commands_that_settle_it(project):
+    def write(name, day, counts, country="XA"):
+        return project.write(f"{HOUR.format(day)}/{name}.csv", rows(counts, country))
+
+    def refusal():
+        return project.dbt(*STAGING, ok=False).log
+
+    usual = [50, 20, 10, 10, 10]
+    for day in range(1, 5):
+        write("a", day, usual)
+    write("b", 4, [50, 20, 10, 10, 11])  # with its correction, in one build
+    assert "day=4/hour=0/b.csv covers what year=2025/month=1/day=4/hour=0/a.csv did" in refusal()
+    (project.data / HOUR.format(4) / "a.csv").unlink()
+    old = write("a", 30, usual)
+    project.dbt(*STAGING)
+    assert views(project)[4] == 101
+
+    write("b", 30, [50, 20, 10, 10, 15])  # no day near it shows the usual level
+    assert "dbt build --vars '{overlapping_files: replace}'" in refusal()
+    project.dbt(*STAGING, vars={"overlapping_files": "replace"})
+    old.rename(old.with_name("archived.csv"))
+    project.dbt(*STAGING)
+    assert views(project)[30] == 105
+
+
+def test_parquet_needs_no_extension_and_a_folder_needs_a_readable_file(project):
+    project.write(f"{HOUR.format(1)}/pageviews.xlsx", "PK")
+    assert "pageviews/ has no file that can be read" in project.dbt(*STAGING, ok=False).log
+    write_parquet(
+        project.data / HOUR.format(1) / "000000_0", "select 'XA' as country_code, 'One' as city"
+    )
+    assert "pageviews.xlsx looks like data and was not read" in project.dbt(*STAGING).log
+    assert views(project) == {1: 1}
 
 
 @pytest.mark.parametrize(

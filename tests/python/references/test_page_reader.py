@@ -41,6 +41,7 @@ def read(new_project):
         ("ref_count", "12", 12),
         ("ref_count", None, None),
         ("revision_id", 2**53 + 1, 2**53 + 1),
+        ("ratio_subrefs_to_main_refs", 1e-05, 1e-05),
         ("page_namespace", 0, "0"),
         ("page_namespace", 10.0, "10"),
         ("page_title", " Web 2.0 ", "Web 2.0"),
@@ -63,6 +64,7 @@ def test_json_values(read, field, written, value):
         ("ref_count", "1.6"),
         ("ref_count", "true"),
         ("ref_count", "-1"),
+        ("ratio_subrefs_to_main_refs", '"25%"'),
         ("ref_count", '"0x10"'),
         ("ref_count", "9" * 20),
         ("revision_timestamp", '"01/02/24"'),
@@ -76,6 +78,11 @@ def test_json_values(read, field, written, value):
 def test_json_values_that_would_be_misread(read, field, written):
     with pytest.raises(duckdb.Error, match=f"{JSON}: page 7 has the {field} "):
         read(f'{{"page_id":7,"{field}":{written}}}\n')
+
+
+def test_a_repeated_field_is_refused(read):
+    with pytest.raises(duckdb.Error, match=f"{JSON}: page 7 has a field twice"):
+        read('{"page_id":7,"ref_count":1,"ref_count":2}\n')
 
 
 @pytest.mark.parametrize(

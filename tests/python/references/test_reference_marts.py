@@ -7,6 +7,7 @@ import json
 import shutil
 from datetime import date
 
+import duckdb
 import pytest
 
 from tideline.sample import page_summaries, telemetry
@@ -158,7 +159,7 @@ def test_csv_and_json_give_the_same_rows(sampled):
     from_csv = sampled.query(pages, ["csvwiki"])
     assert from_csv == sampled.query(pages, ["enwiki"])
     assert len(from_csv) == 430
-    assert None not in from_csv[0]
+    assert None not in from_csv[0][:-10]  # the sample is of a scraper without the ten newer fields
 
 
 def test_alerts(sampled):
@@ -216,3 +217,40 @@ def test_late_corrected_and_deleted_files_give_a_clean_build(project, new_projec
     shutil.rmtree(project.data / "page_summaries")
     project.dbt("build", "--full-refresh", *REFERENCES)
     assert marts(project) == marts(clean)
+
+
+def test_hive_parquet_and_a_correction_under_a_new_name(project):
+    def write_hive(wiki, name, query):
+        folder = project.data / f"page_summaries/snapshot=2024-05-01/wiki_db={wiki}"
+        folder.mkdir(parents=True, exist_ok=True)
+        duckdb.sql(query).write_parquet(str(folder / name))
+        return folder / name
+
+    def pages(first, last, refs):
+        return f"select range as page_id, {refs} as ref_count from range({first}, {last} + 1)"
+
+    deleted = [write_hive(wiki, "000000_0", pages(1, 10, 1)) for wiki in ("enwiki", "dewiki")]
+    write_hive("frwiki", "z.parquet", pages(1, 10, 1))
+    write_hive(
+        "nlwiki",
+        "part-00000.c000",
+        "select 1 as page_id, 0.25 as ratio_subrefs_to_main_refs, 4.0::double as main_ref_count,"
+        " map {'Cite web': 2} as transclusions_inside_subrefs, [2, 3] as ref_reuse_counts,"
+        " timestamptz '2024-01-02 03:04:05+02' as revision_timestamp, 1 as novelty",
+    )
+    assert "unknown field novelty" in project.dbt("build", *REFERENCES).log
+    assert project.query(
+        "select ratio_subrefs_to_main_refs, main_ref_count, transclusions_inside_subrefs,"
+        " ref_reuse_counts, hour(revision_timestamp) from marts.page_summary"
+        " where wiki_db = 'nlwiki'"
+    ) == [(0.25, 4, {"Cite web": 2}, [2, 3], 1)]
+
+    for path in deleted:
+        path.unlink()
+    write_hive("enwiki", "corrected", pages(1, 7, 2))
+    write_hive("dewiki", "000001_0", pages(11, 20, 2))
+    write_hive("frwiki", "again.parquet", pages(1, 7, 2))
+    project.dbt("build", *REFERENCES)
+    assert project.query(
+        "select wiki_db, page_count, ref_count from marts.wiki_reference_totals order by all"
+    ) == [("dewiki", 20, 30), ("enwiki", 7, 14), ("frwiki", 10, 17), ("nlwiki", 1, None)]

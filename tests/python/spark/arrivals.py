@@ -46,6 +46,10 @@ def second(sample, project):
 
     corrected, as_csv, as_tsv, *others = sorted((sample / "pageviews").iterdir())
     shutil.copy(corrected, data / "pageviews")
+    one_day = _pageviews(as_csv).filter("month = 2 and day = 3")
+    one_day.select("* replace (view_count + 1 as view_count)").write_parquet(
+        str(data / "pageviews/000000_0")
+    )
     for file, name, separator in (as_csv, "a.csv", ";"), (as_tsv, "b.tsv.gz", "\t"):
         march = _pageviews(file).filter("month = 3")
         table = _table([[name.upper() for name in march.columns], *march.fetchall()], separator)
@@ -66,13 +70,17 @@ def second(sample, project):
     cells = [[_cell(page.get(name)) for name in pages[0]] for page in pages]
     name = as_csv.name.replace("ndjson.gz", "csv")
     project.write(f"page_summaries/{name}", _table([list(pages[0]), *cells], ","))
-    for file in late, latest:
-        shutil.copy(file, data / "page_summaries")
+    shutil.copy(late, data / "page_summaries")
+    kinds = {dict: "map(text, bigint)", list: "bigint[]", int: "bigint", str: "text"}
+    columns = {name: kinds[type(value)] for name, value in _records(latest)[0].items()}
+    typed = duckdb.read_json(str(latest), columns=columns)
+    typed.write_parquet(str(data / "page_summaries" / latest.name.removesuffix(".ndjson.gz")))
 
     *_, as_array, as_parquet = files = sorted((sample / "telemetry").iterdir())
     for file in files[30:-2]:
         shutil.copy(file, data / "telemetry")
     (data / "telemetry" / files[0].name).unlink()
+    shutil.copy(files[1], data / "telemetry" / f"again {files[1].name}")
     project.write("telemetry/array.json", json.dumps(_records(as_array), indent=2))
     export = duckdb.read_json(str(as_parquet)).select("* replace (clientId::text as clientId)")
     export.write_parquet(str(data / "telemetry/export.parquet"))

@@ -34,6 +34,8 @@ def built(new_project):
             raw_ping("mac", "2024-03-02", {115: 1}, system="Darwin"),
             raw_ping("b", "2024-03-09", {56: 1, 115: -3}),
             raw_ping(None, "2024-03-09", {56: 1}),
+            raw_ping("old", "2024-03-10", {1000: 1}, {1000: 1}),
+            raw_ping("new", "2024-03-10", {1000: 1}),
             no_build,
             bare,
             raw_ping("stray", "2099-01-01", {56: 1}),
@@ -104,7 +106,14 @@ def test_shares(built):
         "select band, band_share, band_share_of_affected, affected_share"
         " from marts.tab_spinner_shares where build_day = '2024-03-11' and band_count > 0"
         " order by band_from_ms"
-    ) == [("50 to 99 ms", 0.15, 0.75, 0.2), ("1000 to 2296 ms", 0.05, 0.25, 0.2)]
+    ) == [("50 to 99 ms", 0.15, 0.75, 0.2), ("1000 ms or higher", 0.05, 0.25, 0.2)]
+
+
+def test_a_second_or_more_is_open_ended_only_without_the_long_histogram(built):
+    assert built.query(
+        "select day(build_day), v_1000ms_to_2296ms, open_ended_count"
+        " from marts.tab_spinner_severity where day(build_day) in (2, 10, 11) order by all"
+    ) == [(2, 0, 0), (10, 2, 1), (11, 20, 20)]
 
 
 def test_only_real_rises_are_regressions(built):
