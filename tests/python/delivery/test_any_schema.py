@@ -15,6 +15,8 @@ from support.delivery import SqliteFile
 from tideline.errors import TidelineError
 
 FIRST, DRAWS = int(os.environ.get("SCHEMA_SEED", 0)), int(os.environ.get("SCHEMA_DRAWS", 50))
+# Draws with rare kinds of cycle: through a row that points to itself, and one that is lifted.
+RARE = [1330, 1376, 5817]
 
 
 def literal(value):
@@ -146,7 +148,7 @@ def play(either, seed):
 
 def test_the_tables_end_equal_or_untouched(either, monkeypatch):
     outcomes = Counter()
-    for seed in range(FIRST, FIRST + DRAWS):
+    for seed in [*range(FIRST, FIRST + DRAWS), *RARE]:
         # Every other draw is sorted as a large delivery would be.
         monkeypatch.setattr("tideline.delivery.ordering.stages.FEW_EDGES", 1000 * (seed % 2))
         try:

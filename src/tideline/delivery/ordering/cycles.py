@@ -27,8 +27,6 @@ class Cycle:
 
     def untangle(self) -> list[list[Step]] | None:
         """The steps in stages, or None if no remedy is enough. The gentlest are tried first."""
-        if self._database.defers_foreign_keys:
-            self._edges = [edge for edge in self._edges if not _can_wait(edge)]
         early, late = (Reason.FREES, Reason.LETS_GO), (Reason.PROVIDES,)
         remedies: list[tuple[Sequence[Reason], Remedy]] = [
             (early, self._use_null),
@@ -59,6 +57,8 @@ class Cycle:
             for earlier, later in pairwise(steps):
                 waits_for[member, later] = [(member, earlier)]
         edges = [edge for edge in self._edges if not _goes_along(*edge)]
+        if self._database.defers_foreign_keys:
+            edges = [edge for edge in edges if not _can_wait(edge)]
         ends = [_ends(*edge) for edge in edges]
         for first, second in ends:
             waits_for[second].append(first)
@@ -199,7 +199,7 @@ def _can_wait(edge: Edge) -> bool:
     if not (key := link.foreign_key):
         return False
     if link.reason is Reason.LETS_GO:
-        return not key.acts(second.goes)
+        return not key.acts(second.goes or second.is_lifted)
     return first.change is second.change is Change.INSERT or not (key.acts(True) or key.acts(False))
 
 
