@@ -1,6 +1,6 @@
 """Replay synthetic traffic through dbt, and count the hours until each outage is first announced.
 
-python benchmarks/outages/delay.py [--seed 101] [--step 1]
+python benchmarks/outages/delay.py [--seed 103] [--step 2]
 """
 
 import argparse
@@ -48,8 +48,8 @@ def announced(first_hour, end_hour):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=101)
-    parser.add_argument("--step", type=int, default=1, help="hours between builds on two days")
+    parser.add_argument("--seed", type=int, default=103)
+    parser.add_argument("--step", type=int, default=2, help="hours between builds on two days")
     arguments = parser.parse_args()
 
     shutil.rmtree(FOLDER, ignore_errors=True)

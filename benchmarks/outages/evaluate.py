@@ -1,6 +1,6 @@
 """Score `marts.outage_alarms` on synthetic traffic, through dbt and with the default vars.
 
-python benchmarks/outages/evaluate.py [--seeds 101 102] [--settings standard ...]
+python benchmarks/outages/evaluate.py [--seeds 103 104] [--settings standard ...]
 """
 
 import argparse
@@ -70,7 +70,7 @@ def evaluate(simulate, world, seeds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[103, 104])
     parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     arguments = parser.parse_args()
 

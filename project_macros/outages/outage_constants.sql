@@ -50,7 +50,7 @@
         upgrade_countries: 2
         # An outage makes no new cities, so they are heirs if they get this part of the dark traffic.
         heir_share: 0.1
-        # The standard deviations of doubt that a country's total is given, for or against a loss.
+        # The standard deviations by which a country's total may hide a loss on an ordinary day.
         doubt_score: 1
     {%- endset -%}
     {{ return(fromyaml(constants.replace('\n        ', '\n'))) }}

@@ -7,7 +7,7 @@
     meta={
         'partition_by': 'day',
         'versions': 'int_outages__usual_cities',
-        'settings': [dark_level, recovery_level, collapse_level],
+        'settings': [dark_level, recovery_level, collapse_level, var('outage_min_dark_share')],
     }
 ) }}
 
@@ -101,9 +101,18 @@ earlier as (
     from changes
 ),
 
+-- Every city has its periods here, even if it was small before a bot came.
 past as (
-    select * from {{ ref('int_outages__usual_cities') }}
-    where {{ is_stale('day', days_before=the.long_run_days) }} and view_count > 0
+    select
+        day,
+        first_hour,
+        hour_count,
+        country_code,
+        coalesce(subdivision, '') as subdivision,
+        city,
+        view_count
+    from {{ ref('int_pageviews__city_periods') }}
+    where {{ is_stale('day', days_before=the.long_run_days) }}
 ),
 
 long_runs as (
@@ -136,11 +145,16 @@ select
     case
         when changes.usual_views = 0 then 'appeared'
         when changes.lost_share < 0 then 'risen'
-        -- A city that is only back at its old level has lost a bot, not its connection.
+        -- A city that is only back at its old level has lost a bot, not its connection. One
+        -- that was too small to matter before the bot is too noisy to tell, and is taken for such.
         when
             long_runs.long_run_views < {{ recovery_level }} * changes.usual_views
-            and changes.view_level > {{ dark_level }} * changes.healthy_level
-            * long_runs.long_run_views / changes.usual_views
+            and (
+                changes.view_count > {{ dark_level }} * changes.healthy_level
+                * long_runs.long_run_views
+                or changes.lost_share * long_runs.long_run_views / changes.usual_views
+                < {{ var('outage_min_dark_share') }}
+            )
             then 'lost a bot'
         when
             changes.view_count < {{ dark_level }} * changes.expected_views

@@ -21,6 +21,9 @@ unit_tests:
     description: On this holiday the healthy cities keep half. Unknown is never dark.
     model: int_outages__changed_cities
     given:
+      - input: ref('int_pageviews__city_periods')
+        rows:
+          - {day: 2025-01-01, first_hour: 0, hour_count: 24, country_code: XA, city: Bot, view_count: 1000}
       - input: ref('int_outages__usual_cities')
         format: sql
         rows: |
@@ -29,7 +32,6 @@ unit_tests:
               0.05 as deviation, *
           from (
               values
-              (date '2025-01-01', 'Bot', 1000, null),
               (date '2025-02-01', 'Bot', 500, 9000),
               (date '2025-02-01', 'Capital', 4500, 9000),
               (date '2025-02-01', 'Devout', 2700, 9000),

@@ -84,7 +84,7 @@ evidence as (
         or regions.new_city_share > {{ the.heir_share }} * regions.dark_share as has_moved,
         1 - country_periods.view_level + regions.earlier_gain - regions.dark_share / 2
             as total_margin,
-        {{ the.doubt_score }} * country_days.view_deviation as doubt
+        country_days.view_deviation
     from regions
     inner join country_periods using (day, first_hour, hour_count, country_code)
     inner join country_days using (day, country_code)
@@ -114,6 +114,7 @@ from evidence
 inner join upgrades using (day)
 where
     not evidence.has_moved
-    -- The doubt counts for a loss on an ordinary day, and against it on the day of an upgrade.
-    and evidence.total_margin > if(upgrades.is_upgrade_day, evidence.doubt, -evidence.doubt)
+    -- A loss gets the benefit of the doubt, but on the day of an upgrade it must be beyond doubt.
+    and evidence.total_margin > evidence.view_deviation
+    * if(upgrades.is_upgrade_day, {{ the.range_score }}, -{{ the.doubt_score }})
 group by day, evidence.country_code
