@@ -11,14 +11,15 @@ colors:
 
 datasets:
   outage_countries:
-    description: Each country, with the last day of its last outage.
+    description: Each country, with the first and last day of its last outage.
     sql: |
-      select country_name, max(last_day) as last_day
+      select country_name, max(first_day) as first_day, max(last_day) as last_day
       from (select distinct country_name from outage_signals)
       left join outage_alarms using (country_name)
       group by country_name
     metrics:
-      last_outage: coalesce(max(last_day), date '1970-01-01')
+      # Sorts as the table of outages does, so that the charts open on its first row.
+      last_outage: concat(max(last_day), ' ', max(first_day))
 
 filters:
   - {title: Country, dataset: outage_countries, column: country_name, first_by: last_outage}
