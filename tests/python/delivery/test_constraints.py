@@ -106,6 +106,16 @@ def test_a_swap_works_for_any_type_even_with_no_value_to_spare(maria):
         assert held(maria) == [(1, was_other, "first"), (2, was_one, "second")], declared
 
 
+def test_a_table_of_sets_and_its_parent_can_each_have_a_cycle(either):
+    either.query("create table t (id int primary key, s_id int, place int not null unique)")
+    either.query("create table s (s_id int, n int, place int unique, primary key (s_id, n))")
+    for first, second in ((1, 2), (2, 1)):
+        values = f"(1, 1, {first}), (2, 1, {second})"
+        sets = {"s": (rows("n, s_id, place", values), ["s_id", "n"])}
+        become(either, "id, s_id, place", values, sets=sets)
+    assert held(either, "s") == [(1, 1, 2), (1, 2, 1)]
+
+
 def test_a_key_on_a_prefix_or_an_expression_is_planned_for(either):
     either.query(
         "create table t (id int primary key, name varchar(9) not null, is_main int not null)"

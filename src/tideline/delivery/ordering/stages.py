@@ -57,7 +57,8 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
         f"select action, null as first_key, text, stage, is_glued from ({query})"
         f" order by stage, if(stage = 0, action // {len(Change)}, 0), place"
     )
-    return [Changes.store(sides.duck, sides.database, "script", [*sorter.actions], query, True)]
+    name = sides.temp("script")
+    return [Changes.store(sides.duck, sides.database, name, [*sorter.actions], query, True)]
 
 
 def _sort_in_passes(sides: Sides) -> None:
