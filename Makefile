@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
-COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
+# A project made by `tideline init` has the package as a wheel, and a checkout has its source.
+WHEEL := $(wildcard .tideline/*.whl)
 
-.PHONY: run bench test lint lock serving
+.PHONY: run serving check-serving install install-s3 install-spark superset superset-bundle docs
 
 # The demo drops every TIDELINE_ setting, so its synthetic data cannot reach a real server.
 DEMO := env $(addprefix -u ,$(filter TIDELINE_%,$(.VARIABLES))) TIDELINE_DATA=demo/data TIDELINE_STATE=demo/state
@@ -17,38 +18,18 @@ run: .venv/.main  ## Build synthetic data, and deliver it to SQLite
 	    '  TIDELINE_STATE=demo/state $(BIN)/dbt show --profiles-dir profiles --quiet --inline \' \
 	    '    "select ip, proxy from marts.ip_records join marts.ip_proxies using (proxies_id)"'
 
-bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists the choices
-	scripts/install-mariadb
-	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m daily $(ARGS)
-
-test: lint serving/.venv/.ready  ## Lint, then run every test against a private MariaDB
-	scripts/install-mariadb
-	$(BIN)/pytest --numprocesses 2
-
 serving: .venv/.main serving/.venv/.ready  ## Build and test the reader views in TIDELINE_SERVING_URL
 	$(BIN)/python serving/run.py
 
-lint: .venv/.dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	TIDELINE_STATE=target/lint $(BIN)/sqlfluff lint $(wildcard models tests analyses)
-
-.PHONY: install-spark test-spark bench-spark
+check-serving: .venv/.main serving/.venv/.ready  ## Test the delivered tables, with SELECT alone
+	$(BIN)/python serving/run.py test --select source:serving
 
 install-spark: .venv/.spark  ## Add Spark to .venv, for dbt build --target spark
 	scripts/install-java
 
-test-spark: .venv/.dev install-spark  ## Compare Spark with DuckDB, on a local cluster
-	scripts/install-mariadb
-	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/python/spark
-
-bench-spark: install-spark  ## Time each source on a local cluster, at two sizes
-	PYTHONPATH=benchmarks/outages $(BIN)/python benchmarks/on_spark.py $(ARGS)
-
-.PHONY: install superset superset-bundle docs test-superset
-
 install: .venv/.main  ## Set up .venv, and no more
+
+install-s3: .venv/.s3  ## Add s3fs to .venv, for a TIDELINE_DATA on S3
 
 # Analysts see your own state folder, or the one that `make run` made if you have none.
 SHOWN_STATE = $(or $(TIDELINE_STATE),$(wildcard state),demo/state)
@@ -60,37 +41,24 @@ superset-bundle: .venv/.main  ## Write the dashboards and datasets for a Superse
 	rm -rf dist/superset
 	$(BIN)/python superset/bundle.py "$(SHOWN_STATE)" dist/superset
 
-# The column types come from an empty warehouse, so the real one may be busy.
+# The column types come from an empty warehouse, so the real one may be busy. Sample files are
+# listed and left unread, so that the models that read files compile to their whole query.
 docs: export TIDELINE_DATA := target/docs/data
 docs: export TIDELINE_STATE := target/docs/state
 docs: export DBT_TARGET_PATH := target/docs
 docs: export DBT_PROFILES_DIR := profiles
 docs: .venv/.main  ## Serve the lineage graph and every description on loopback
-	rm -rf target/docs/state && mkdir -p target/docs/data
+	rm -rf target/docs/data target/docs/state
+	$(BIN)/tideline sample target/docs/data --rows 100
 	$(BIN)/dbt build --quiet --empty --exclude-resource-type test
+	$(BIN)/dbt run --quiet --select 'stg_*__files'
 	$(BIN)/dbt docs generate --quiet
 	$(BIN)/dbt docs serve --host 127.0.0.1 --port $(or $(PORT),8080) --no-browser
-
-test-superset: .venv/.browser superset/.venv/.ready  ## Test Superset and the docs in a browser
-	scripts/install-chromium
-	$(BIN)/pytest tests/python/usage/browser
 
 superset/.venv/.ready: requirements/superset.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python '>=3.11,<3.13' superset/.venv
 	$(UV) pip install --quiet --python superset/.venv --requirement requirements/superset.lock
 	touch $@
-
-.venv/.browser: requirements/browser.lock .venv/.dev
-	$(UV) pip install --quiet --python .venv --requirement requirements/browser.lock
-	touch $@
-
-lock: $(UV)  ## Resolve the locked environments again after a change of dependencies
-	$(COMPILE) requirements/superset.in -o requirements/superset.lock
-	$(COMPILE) pyproject.toml --group dev -o requirements/dev.lock
-	$(COMPILE) --group browser --constraint requirements/dev.lock -o requirements/browser.lock
-	$(COMPILE) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
-	$(COMPILE) pyproject.toml --extra spark --constraint requirements/dev.lock -o requirements/spark.lock
-	$(COMPILE) requirements/serving.in -o requirements/serving.lock
 
 # If dbt cannot run on this Python, uv finds or downloads one that it can.
 $(UV):
@@ -99,20 +67,83 @@ $(UV):
 	$(BIN)/python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' \
 	    || $(UV) venv --quiet --allow-existing --python '>=3.11,<3.14' .venv
 
-.venv/.main: pyproject.toml requirements/main.lock | $(UV)
+.venv/.main: $(or $(WHEEL),pyproject.toml) requirements/main.lock | $(UV)
 	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/main.lock
-	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --editable .
+	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --reinstall $(or $(WHEEL),--editable .)
+	$(if $(WHEEL),,$(BIN)/python -m compileall -q src)
 	touch $@
 
-.venv/.dev: requirements/dev.lock .venv/.main
-	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/dev.lock
-	touch $@
-
-.venv/.spark: requirements/spark.lock .venv/.main
-	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/spark.lock
+.venv/.s3 .venv/.spark: .venv/.%: requirements/%.lock .venv/.main
+	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement $<
 	touch $@
 
 serving/.venv/.ready: requirements/serving.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(BIN)/python serving/.venv
 	$(UV) pip install --quiet --compile-bytecode --python serving/.venv --requirement requirements/serving.lock
 	touch $@
+
+# Development. `tideline init` leaves out all that follows.
+
+COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
+
+.PHONY: bench bench-dumps test lint test-dbt-next test-spark bench-spark test-superset lock
+
+bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists the choices
+	scripts/install-mariadb
+	scripts/install-postgresql
+	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m daily $(ARGS)
+
+bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or a dump of one's own (ARGS=own)
+	$(BIN)/python benchmarks/dump_engine.py $(ARGS)
+
+test: lint serving/.venv/.ready  ## Lint, then run every test against a private MariaDB and PostgreSQL
+	scripts/install-mariadb
+	scripts/install-postgresql
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	TIDELINE_STATE=target/lint $(BIN)/sqlfluff lint --processes 2 $(wildcard models tests analyses)
+
+test-dbt-next: .venv/.main serving/.venv/.ready .venv/dbt-next/.ready  ## Run the tests on the newest dbt allowed
+	scripts/install-mariadb
+	scripts/install-postgresql
+	.venv/dbt-next/bin/pytest --ignore tests/python/test_upgrade.py $(or $(ARGS),--numprocesses 2)
+
+test-spark: .venv/.dev install-spark  ## Compare Spark with DuckDB, on a local cluster
+	scripts/install-mariadb
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(or $(ARGS),tests/python/spark)
+
+bench-spark: install-spark  ## Time each source on a local cluster, at two sizes
+	PYTHONPATH=benchmarks/outages $(BIN)/python benchmarks/on_spark.py $(ARGS)
+
+test-superset: .venv/.browser superset/.venv/.ready  ## Test Superset and the docs in a browser
+	scripts/install-chromium
+	$(BIN)/pytest tests/python/usage/browser
+
+.venv/.dev: requirements/dev.lock .venv/.main
+	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/dev.lock
+	touch $@
+
+.venv/dbt-next/.ready: pyproject.toml requirements/dbt-next.lock | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python .venv/dbt-next
+	$(UV) pip install --quiet --compile-bytecode --python .venv/dbt-next --no-deps --requirement requirements/dbt-next.lock
+	$(UV) pip install --quiet --python .venv/dbt-next --no-deps --editable .
+	ln -sf ../../bin/uv .venv/dbt-next/bin/uv
+	touch $@
+
+.venv/.browser: requirements/browser.lock .venv/.dev
+	$(UV) pip install --quiet --python .venv --requirement requirements/browser.lock
+	touch $@
+
+lock: $(UV)  ## Resolve the locked environments again after a change of dependencies
+	$(COMPILE) requirements/superset.in -o requirements/superset.lock
+	$(COMPILE) pyproject.toml --extra s3 --group dev --constraint requirements/dbt.in -o requirements/dev.lock
+	$(COMPILE) pyproject.toml --extra s3 --group dev --override requirements/dbt-next.in -o requirements/dbt-next.lock
+	$(COMPILE) --group browser --constraint requirements/dev.lock -o requirements/browser.lock
+	$(COMPILE) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
+	$(COMPILE) pyproject.toml --extra s3 --constraint requirements/dev.lock -o requirements/s3.lock
+	$(COMPILE) pyproject.toml --extra spark --constraint requirements/dev.lock -o requirements/spark.lock
+	$(COMPILE) requirements/serving.in -o requirements/serving.lock

@@ -1,7 +1,7 @@
 name: tideline
 version: "0.1.0"
 profile: tideline
-require-dbt-version: [">=1.11.0", "<1.12.0"]
+require-dbt-version: [">=1.11.0", "<1.13.0"]
 
 flags:
   send_anonymous_usage_stats: false
@@ -10,12 +10,18 @@ flags:
 macro-paths: [macros, project_macros]
 clean-targets: [target]
 
-# At the end and not in a model, so that analysts see failed deliveries too.
-on-run-end: ["{{ publish_deliveries(ref('deliveries')) }}"]
+# At the end and not in a model, so that it runs after a failure too.
+on-run-end: ["{{ end_build() }}"]
 
 vars:
-  # IP feed: how many of the newest days keep their records and changes.
+  # Kinds of alert that nobody wants to hear of, such as missing_dump. See docs/alerts.md.
+  muted_alerts: []
+
+  # IP feed: how many of the newest days keep their records, and how many their changes, if not 30.
   keep_snapshots: 7
+  keep_changes: null
+  # IP feed: unknown fields that no longer need an alert.
+  ip_leave_out: []
   # IP feed: fields whose changes do not count, such as client.concentration.skew.
   ignored_fields: []
   # IP feed: the share of its rows that a day may lose, if not 0.05, and the share of its values
@@ -39,7 +45,7 @@ vars:
   # Wiki references: the changes between snapshots that raise an alert, as fractions.
   reference_page_drop: 0.1
   reference_error_rise: 0.5
-  # Unknown fields that no longer need a warning.
+  # Unknown fields that no longer need an alert.
   reference_ignored_fields: []
 
   # Outage alarms: docs/outages.md explains each. Set the severity to error to fail the build.
@@ -74,6 +80,8 @@ models:
     published:
       +schema: marts
       +materialized: published
+    alerts:
+      +materialized: alerts
 
 seeds:
   tideline:

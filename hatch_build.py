@@ -12,7 +12,7 @@ class ProjectFiles(BuildHookInterface):
             return
         root = Path(self.root)
         sys.path.insert(0, str(root / "src"))
-        from tideline.scaffold import project_files
+        from tideline.release import project_files
 
-        for name in project_files(root):
-            build_data["force_include"][str(root / name)] = f"tideline/project/{name.as_posix()}"
+        for name, path in project_files(root).items():
+            build_data["force_include"][str(path)] = f"tideline/project/{name}"

@@ -1,11 +1,10 @@
--- A lookup in a map: the pages on which the template Sfn makes the most references.
 select
     snapshot,
     wiki_db,
     page_title,
     potential_ref_transclusions['Sfn'] as sfn_count,
     ref_count
-from {{ ref('page_summary') }}
+from {{ ref('page_summary').include(database=false) }}
 where potential_ref_transclusions['Sfn'] > 0
 order by snapshot desc, sfn_count desc
 limit 100

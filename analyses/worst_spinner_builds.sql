@@ -1,10 +1,8 @@
--- The build days to bisect first: flagged regressions, by how many more clients they hit.
 select
-    build_day,
+    first_day,
     measure,
-    baseline_share,
-    hit_share,
-    round((hit_share - baseline_share) * client_count) as extra_clients
-from {{ ref('tab_spinner_regressions') }}
-where is_regression
-order by extra_clients desc
+    share_before,
+    share,
+    extra_count
+from {{ ref('tab_spinner_regression_events').include(database=false) }}
+order by extra_count desc

@@ -20,8 +20,9 @@ jobs:
     env:
       DBT_PROFILES_DIR: profiles
       TIDELINE_STATE: ${{ vars.TIDELINE_STATE || 'state' }}
-      # The spread shrinks to fit the budget, which leaves an hour for the other steps.
-      TIDELINE_SPREAD: 6h
+      # None by default: a hosted runner is billed for every minute of a spread.
+      TIDELINE_SPREAD: ${{ vars.TIDELINE_SPREAD || '0' }}
+      # A spread shrinks to fit the budget, which leaves an hour for the other steps.
       TIDELINE_BUDGET: 5h
 
     steps:
@@ -46,29 +47,59 @@ jobs:
           key: tideline-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: tideline-
 
-      - name: Download today's dump
+      - name: Download the latest dump
         timeout-minutes: 30
         env:
           FEED_URL: ${{ vars.FEED_URL }}
+          FEED_URL_IPV6: ${{ vars.FEED_URL_IPV6 }}
           FEED_TOKEN: ${{ secrets.FEED_TOKEN }}
         run: |
-          file="$(date -u +%Y%m%d)/feed.json.gz"
-          url="$FEED_URL/$file"
-          origin="$(cut -d/ -f1-3 <<< "$url")/"
           # curl --location would send the token to any host that the feed redirects to.
-          for _ in 1 2 3 4 5; do
-            [[ $url == "$origin"* ]] && header="Token: $FEED_TOKEN" || header=""
-            url="$(curl --fail --no-progress-meter --retry 5 --create-dirs --write-out '%{redirect_url}' \
-              --proto =http,https --header @- --output "data/ip_feed/$file.part" "$url" <<< "$header")"
-            [[ $url ]] || break
+          fetch() {
+            local url="$1" origin header
+            origin="$(cut -d/ -f1-3 <<< "$url")/"
+            for _ in 1 2 3 4 5; do
+              [[ $url == "$origin"* ]] && header="Token: $FEED_TOKEN" || header=""
+              url="$(curl --fail --no-progress-meter --retry 5 --create-dirs --write-out '%{redirect_url}' \
+                --proto =http,https --header @- --output "$2" "$url" <<< "$header")"
+              [[ $url ]] || return 0
+            done
+            echo "The feed redirects more than four times."
+            return 1
+          }
+
+          declare -A feeds=([feed]="${FEED_URL:?Set this variable to the address of the feed}")
+          [[ ! $FEED_URL_IPV6 ]] || feeds[ipv6]="$FEED_URL_IPV6"
+
+          # The newest day that every feed has, since half a day would be refused.
+          day=99999999
+          latest="$(mktemp)"
+          for feed in "${feeds[@]}"; do
+            fetch "${feed%/}/latest" "$latest"
+            newest="$(python3 -c 'import json, sys; print(json.load(sys.stdin)["json"]["date"])' < "$latest")"
+            [[ $newest =~ ^[0-9]{8}$ ]] || { echo "The feed's latest date is not YYYYMMDD."; exit 1; }
+            [[ $newest > $day ]] || day="$newest"
           done
-          [[ ! $url ]] || { echo "The feed redirects more than four times."; exit 1; }
-          mv "data/ip_feed/$file.part" "data/ip_feed/$file"
+
+          for name in "${!feeds[@]}"; do
+            fetch "${feeds[$name]%/}/$day/feed.json.gz" "data/ip_feed/$day/$name.json.gz.part"
+          done
+          for name in "${!feeds[@]}"; do
+            mv "data/ip_feed/$day/$name.json.gz.part" "data/ip_feed/$day/$name.json.gz"
+          done
+
+      # For a URL that ends in ?ssl_ca=serving-ca.pem
+      - name: Save the database's certificate authority
+        env:
+          SERVING_CA: ${{ vars.SERVING_CA }}
+        run: |
+          [[ ! $SERVING_CA ]] || printf '%s\n' "$SERVING_CA" > serving-ca.pem
 
       - name: Build, test and deliver
         id: build
         env:
           TIDELINE_SERVING_URL: ${{ secrets.TIDELINE_SERVING_URL }}
+          TIDELINE_NOTIFY: ${{ secrets.TIDELINE_NOTIFY }}
         run: |
           : "${TIDELINE_SERVING_URL:?Set this secret, or the feed would go to a SQLite file}"
           .venv/bin/dbt build --selector ip_feed
@@ -83,7 +114,9 @@ jobs:
       - name: Test the serving database
         env:
           TIDELINE_SERVING_URL: ${{ secrets.TIDELINE_SERVING_URL }}
-        run: make serving
+        # The tests are dbt-mysql's.
+        run: |
+          [[ $TIDELINE_SERVING_URL == postgres* ]] || make check-serving
 
       - name: Check that the feed is fresh
         if: ${{ !cancelled() }}

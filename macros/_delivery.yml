@@ -1,9 +1,14 @@
 macros:
   - name: deliver
-    description: >
+    description: |
       A post-hook that makes a table in `TIDELINE_SERVING_URL` equal to the model, writing only the
       rows that differ. It must be quoted and have `transaction: false`, and it writes only in a
-      `dbt build` that has passed every upstream test. See docs/sync.md.
+      `dbt build` that has passed every upstream test. The counts go to the model's
+      `adapter_response` in `run_results.json`. See docs/sync.md.
+
+      ```sql
+      {% raw %}{{ config(post_hook={'sql': "{{ tideline.deliver(key='sku') }}", 'transaction': false}) }}{% endraw %}
+      ```
     arguments:
       - name: key
         type: any
@@ -36,7 +41,7 @@ macros:
         description: >
           More tables to write together with this one, in an order that their foreign keys allow.
           Each is a `ref(…)`, or a dict with `relation` and any of `table`, `key`, `compare`,
-          `ignore`, `keyless`, `max_shrink` and `max_loss`.
+          `ignore`, `keyless`, `max_shrink`, `max_loss`, `types` and `indexes`.
       - name: ignore
         type: any
         description: Columns whose changes alone are not worth a write, and that `compare` leaves out.
@@ -49,6 +54,17 @@ macros:
       - name: max_loss
         type: dict[string, any]
         description: By column, the share of its values, from 0 to 1, that it may lose in a dated dump.
+      - name: target
+        type: string
+        description: The name of the variable that holds the database's URL, if not `TIDELINE_SERVING_URL`.
+      - name: types
+        type: dict[string, any]
+        description: By column, its type in the database's own SQL, for when tideline creates it.
+      - name: indexes
+        type: list[any]
+        description: >
+          More indexes for a table that tideline owns. Each is a column, a list of columns, or
+          `{'columns': […], 'unique': true}`.
 
   - name: delivered_tables
     description: The tables of a `deliver` call, each with a name and a relation that the plugin can read.
@@ -57,6 +73,12 @@ macros:
       - {name: given, type: "list[any]", description: "Relations, or dicts with a `relation`."}
 
   - name: reason_to_hold
-    description: >
+    description: |
       For a hook that lets data out of the warehouse. Gives none if this is a full `dbt build` in
-      which every model upstream of the caller was built and every test there passed, and otherwise the reason.
+      which every model upstream of the caller was built and every test there passed, and otherwise
+      the reason.
+
+      ```sql
+      {% raw %}{% set reason = tideline.reason_to_hold() %}
+      {% if reason %}{{ log('Not exported: ' ~ reason, info=true) }}{% endif %}{% endraw %}
+      ```

@@ -1,3 +1,3 @@
 {% macro canonical_set(list, member_type='text') -%}
-    nullif({{ tideline.json_of(tideline.canonical_value(list, [member_type])) }}, '[]')
+    {{ tideline.canonical_list(list, [member_type], all_sets=true) }}
 {%- endmacro %}

@@ -1,5 +1,6 @@
 {% macro deliver(key=none, compare=none, table=none, sets=[], as_of=none, groups=none,
-    related=[], ignore=[], keyless=false, max_shrink=none, max_loss={}) %}
+    related=[], ignore=[], keyless=false, max_shrink=none, max_loss={},
+    target='TIDELINE_SERVING_URL', types={}, indexes=[]) %}
     {%- if not execute %}{{ return('') }}{% endif -%}
     {%- if not model.get('compiled') or 'deliver(' in pre_hooks | map(attribute='sql') | join -%}
         {%- do exceptions.raise_compiler_error(
@@ -20,6 +21,13 @@
         ) -%}
     {%- endif -%}
 
+    {%- if target is not string or not modules.re.fullmatch('[A-Za-z_][A-Za-z0-9_]*', target) -%}
+        {%- do exceptions.raise_compiler_error(
+            "deliver's target is the name of the variable that holds a URL, such as 'REPORTS_URL'."
+            ~ " For two databases, give the model two hooks."
+        ) -%}
+    {%- endif -%}
+
     {%- set reason = tideline.reason_to_hold() -%}
     {%- if reason and flags.WHICH == 'build' and not selected_resources -%}
         {#- A retry that passed without delivering would hide the failure that it was to mend. -#}
@@ -29,7 +37,7 @@
     {%- elif reason -%}
         {%- do log(table ~ " was not delivered: " ~ reason ~ ".", info=true) -%}
     {%- else -%}
-        {%- do adapter.store_relation('database', this, [], '', '', {
+        {%- set call = {
             'macro': 'deliver',
             'adapter': adapter.type(),
             'model_id': model.unique_id,
@@ -37,12 +45,17 @@
             'parent': tideline.delivered_tables([{
                 'relation': this, 'table': table, 'key': key, 'compare': compare, 'ignore': ignore,
                 'keyless': keyless, 'max_shrink': max_shrink, 'max_loss': max_loss,
+                'types': types, 'indexes': indexes,
             }]) | first,
             'sets': tideline.delivered_tables(sets),
             'related': tideline.delivered_tables(related),
             'as_of': as_of and tideline.local_relation('(select (' ~ as_of ~ ') as as_of)'),
             'groups': groups,
-        }) -%}
+            'target': target,
+            'selected': selected_resources,
+        } -%}
+        {%- do adapter.store_relation('database', this, [], '', '', call) -%}
+        {%- if call.get('answer') %}{% do store_result('main', call.answer) %}{% endif -%}
     {%- endif -%}
     {{ return('') }}
 {% endmacro %}

@@ -4,7 +4,7 @@
         incremental_strategy='delete+insert',
         unique_key='source_file',
         full_refresh=false,
-        post_hook="{{ tideline.warn(tideline.unread_files(" ~ tojson(folder) ~ ")) }}"
+        post_hook="{{ tideline.alert(tideline.unread_files(" ~ tojson(folder) ~ "), kind='unread_file') }}"
     ) -%}
-    {{- tideline.track_files(folder, ['json', 'ndjson', 'jsonl'], tideline.longest_line()) -}}
+    {{- tideline.track_files(folder, tideline.dump_formats(), tideline.longest_line()) -}}
 {% endmacro %}

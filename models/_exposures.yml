@@ -8,11 +8,21 @@ exposures:
     owner: &owner {name: tideline}
     depends_on: [ref('serve_ip_records')]
 
+  - name: status_dashboard
+    label: Status dashboard
+    type: dashboard
+    url: http://127.0.0.1:8088/superset/dashboard/status/
+    description: Whether all is well, by open alerts, each source's freshness and each delivery.
+    owner: *owner
+    depends_on: [ref('alerts'), ref('source_freshness'), ref('deliveries')]
+
   - name: ip_feed_dashboard
     label: IP feed dashboard
     type: dashboard
     url: http://127.0.0.1:8088/superset/dashboard/ip_feed/
-    description: Daily churn, the fields that change, top proxies, risks and countries, deliveries.
+    description: >
+      One address's history and what changed in it; daily churn, the top fields, proxies, risks and
+      countries, and deliveries.
     owner: *owner
     depends_on: [ref('published_ip_feed'), ref('deliveries')]
 
@@ -20,7 +30,7 @@ exposures:
     label: Internet outages dashboard
     type: dashboard
     url: http://127.0.0.1:8088/superset/dashboard/outages/
-    description: A country's traffic and city entropy with their expected ranges, and every outage.
+    description: One country's days, cities and hours against their usual level, and every outage.
     owner: *owner
     depends_on: [ref('published_outages')]
 
@@ -28,7 +38,7 @@ exposures:
     label: Wiki references dashboard
     type: dashboard
     url: http://127.0.0.1:8088/superset/dashboard/references/
-    description: Wikis compared, trends, templates, errors and alerts.
+    description: Alerts, the errors that rose, and wikis side by side in trends, errors and templates.
     owner: *owner
     depends_on: [ref('published_references')]
 
@@ -36,6 +46,6 @@ exposures:
     label: Tab spinners dashboard
     type: dashboard
     url: http://127.0.0.1:8088/superset/dashboard/spinners/
-    description: Shares of clients by severity for each build day, with regressions marked.
+    description: Each regression as one event, and shares of clients by severity for each build day.
     owner: *owner
     depends_on: [ref('published_spinners')]

@@ -18,7 +18,7 @@ FOLDER = Path(__file__).absolute().parent
 
 def profile_variables() -> dict[str, str]:
     url = serving_url()
-    if not isinstance(url, ServerUrl):
+    if not isinstance(url, ServerUrl) or url.is_postgres:
         raise TidelineError("The reader views need a mysql:// URL in TIDELINE_SERVING_URL.")
     with closing(Session(url, Control(print, print))) as session:
         adapter = "mariadb" if session.is_mariadb else "mysql"

@@ -5,16 +5,25 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-from uuid import NAMESPACE_URL, uuid5
+from uuid import NAMESPACE_URL, UUID, uuid5
 
+import datasets
 import duckdb
 import yaml
 from charts import KINDS
+from datasets import Asset, Choice
 
-Asset = dict[str, Any]
 DASHBOARDS = Path(__file__).with_name("dashboards")
 GRID_COLUMNS = 12
+
+# Superset 6.1 gives a chart's description only to screen readers. This shows it under the title.
+CSS = """
+.chart-slice:not([data-test-viz-type=big_number_total]) .dashboard-chart::before {
+  content: attr(aria-label); display: block; margin-bottom: 8px; font-size: 12px; opacity: 0.75;
+}
+.dashboard:not(.dashboard--editing) .resizable-container { height: 100% !important; }
+.dashboard:not(.dashboard--editing) .grid-row { align-items: stretch; }
+"""
 
 # The catalog's temporary folder is the one with the Parquet files, so nothing may spill there.
 READER_CONFIG = {
@@ -22,6 +31,9 @@ READER_CONFIG = {
     "lock_configuration": True,
     "max_temp_directory_size": "0B",
     "memory_limit": "2GB",
+    # Milliseconds. A query must end well within the hour for which a replaced generation is kept,
+    # and Superset's own timeout does nothing in a threaded server.
+    "max_execution_time": 300_000,
 }
 
 
@@ -33,14 +45,17 @@ def build(catalog: Path) -> dict[str, str]:
     with duckdb.connect(catalog, read_only=True) as marts:
         views = "select view_name, comment from duckdb_views() where not internal order by all"
         for name, description in marts.execute(views).fetchall():
-            assets.append(("datasets", name, _dataset(marts, name, description)))
+            assets.append(("datasets", name, datasets.of_mart(marts, name, description)))
         for path in sorted(DASHBOARDS.glob("*.yml")):
             spec = yaml.safe_load(path.read_text("utf-8"))
             try:
                 assets += list(_dashboard(marts, path.stem, spec))
-            except duckdb.CatalogException as error:
+            except (duckdb.CatalogException, duckdb.BinderException) as error:
                 reason = str(error).splitlines()[0]
-                print(f"Left out {path.name}, whose marts are not all published. {reason}")
+                print(f"Left out {path.name}, until dbt build publishes its marts. {reason}")
+    for folder, _, asset in assets:
+        if folder == "datasets":
+            asset["database_uuid"] = _uuid("databases", "marts")
     return {"metadata.yaml": yaml.safe_dump({"version": "1.0.0", "type": "assets"})} | {
         f"{folder}/{name}.yaml": yaml.safe_dump(
             asset | {"uuid": _uuid(folder, name), "version": "1.0.0"}, sort_keys=False
@@ -69,56 +84,24 @@ def _database(catalog: Path) -> Asset:
     }
 
 
-def _dataset(
-    marts: duckdb.DuckDBPyConnection, name: str, description: str, sql: str | None = None
-) -> Asset:
-    comments = "select column_name, comment from duckdb_columns() where table_name = ?"
-    described = dict(marts.execute(comments, [name]).fetchall())
-    columns = [
-        {
-            "column_name": column,
-            # Superset has no type for lists and maps, and shows them as text.
-            "type": "VARCHAR" if re.search(r"\]$|^(MAP|STRUCT)", type_) else type_,
-            "is_dttm": type_.startswith(("DATE", "TIMESTAMP")),
-            "description": described.get(column),
-            "groupby": True,
-            "filterable": True,
-        }
-        for column, type_, *_ in marts.execute(f"describe {sql or name}").fetchall()
-    ]
-    return {
-        "table_name": name,
-        "schema": "main",
-        "sql": sql,
-        "description": description,
-        "main_dttm_col": next((one["column_name"] for one in columns if one["is_dttm"]), None),
-        "cache_timeout": -1,
-        "columns": columns,
-        "metrics": [{"metric_name": "count", "verbose_name": "Rows", "expression": "count(*)"}],
-        "database_uuid": _uuid("databases", "marts"),
-    }
-
-
 def _dashboard(
     marts: duckdb.DuckDBPyConnection, slug: str, spec: Asset
 ) -> Iterator[tuple[str, str, Asset]]:
-    for name, query in spec.get("datasets", {}).items():
-        dataset = _dataset(marts, name, query["description"], query["sql"])
-        for metric, sql in query.get("metrics", {}).items():
-            dataset["metrics"].append({"metric_name": metric, "expression": sql})
-        yield "datasets", name, dataset
+    filters, queries = spec.get("filters", []), spec.get("datasets", {})
+    choices = [Choice.of_filter(one, queries) for one in filters]
+    for name, query in queries.items():
+        yield "datasets", name, datasets.of_query(marts, name, query, choices)
 
     position: Asset = {"DASHBOARD_VERSION_KEY": "v2"}
     _place(position, "ROOT", "ROOT_ID", parents=[])
     _place(position, "GRID", "GRID_ID", parents=["ROOT_ID"])
-    unfiltered = []
+    charts = {}
     for row_number, row in enumerate(spec["rows"]):
         parents = ["ROOT_ID", "GRID_ID", f"ROW-{row_number}"]
         _place(position, "ROW", parents[-1], parents[:-1], background="BACKGROUND_TRANSPARENT")
         for chart in row["charts"]:
-            marts.execute(f"describe {_source(spec, chart['dataset'])}")
-            name = slug + "_" + re.sub(r"\W+", "_", chart["title"].lower())
-            number = len(position)
+            name, number = _chart_name(slug, chart["title"]), len(position)
+            charts[number] = chart
             yield "charts", name, _chart(chart)
             _place(
                 position,
@@ -131,23 +114,30 @@ def _dashboard(
                 width=chart.get("width", GRID_COLUMNS // len(row["charts"])),
                 height=row["height"],
             )
-            if chart.get("unfiltered"):
-                unfiltered.append(number)
 
+    # A filter reaches the charts whose dataset has its column, or asks for it.
+    known = {
+        number: datasets.names_in(marts, chart["dataset"], queries, choices)
+        for number, chart in charts.items()
+    }
     metadata = {
         "label_colors": spec.get("colors", {}),
         "cross_filters_enabled": False,
-        "filter_bar_orientation": "HORIZONTAL" if "filters" in spec else "VERTICAL",
-        "native_filter_configuration": [
-            _filter(one, unfiltered) for one in spec.get("filters", [])
-        ],
+        "filter_bar_orientation": "HORIZONTAL" if filters else "VERTICAL",
+        "native_filter_configuration": [_filter(one, known) for one in filters],
     }
-    dashboard = {"dashboard_title": spec["title"], "slug": slug, "published": True}
+    dashboard = {"dashboard_title": spec["title"], "slug": slug, "published": True, "css": CSS}
     yield "dashboards", slug, dashboard | {"position": position, "metadata": metadata}
 
 
-def _source(spec: Asset, dataset: str) -> str:
-    return str(spec.get("datasets", {}).get(dataset, {}).get("sql", dataset))
+def _chart_name(slug: str, title: str) -> str:
+    return slug + "_" + re.sub(r"\W+", "_", title.lower())
+
+
+def is_bundled(chart_uuid: UUID, title: str) -> bool:
+    """Whether this or an earlier bundle made the chart. A user's copy has an id of its own."""
+    names = (_chart_name(path.stem, title) for path in DASHBOARDS.glob("*.yml"))
+    return str(chart_uuid) in (_uuid("charts", name) for name in names)
 
 
 def _place(position: Asset, kind: str, key: str, parents: list[str], **meta: object) -> None:
@@ -168,27 +158,25 @@ def _chart(chart: Asset) -> Asset:
     }
 
 
-def _filter(choice: Asset, unfiltered: list[int]) -> Asset:
-    """With `first_by`, a metric, exactly one value is chosen: at first, the one that leads it."""
-    is_single = "first_by" in choice
+def _filter(choice: Asset, known: dict[int, set[str]]) -> Asset:
+    """Nothing is required or chosen here, since the datasets have a default of their own."""
     dataset = _uuid("datasets", choice["dataset"])
+    unfiltered = [number for number, names in known.items() if choice["column"] not in names]
     return {
         "id": f"NATIVE_FILTER-{choice['column']}",
         "type": "NATIVE_FILTER",
         "filterType": "filter_select",
         "name": choice["title"],
+        "description": choice.get("description", ""),
         "targets": [{"datasetUuid": dataset, "column": {"name": choice["column"]}}],
-        "sortMetric": choice.get("first_by"),
         "controlValues": {
-            "multiSelect": not is_single,
-            "defaultToFirstItem": is_single,
-            "enableEmptyFilter": is_single,
-            "sortAscending": not is_single,
+            "multiSelect": choice.get("most", 1) > 1,
+            "creatable": choice.get("typed", False),
+            "sortAscending": True,
         },
-        "requiredFirst": is_single,
         "defaultDataMask": {"extraFormData": {}, "filterState": {}, "ownState": {}},
         "cascadeParentIds": [],
-        "scope": {"rootPath": ["ROOT_ID"], "excluded": [*unfiltered]},
+        "scope": {"rootPath": ["ROOT_ID"], "excluded": unfiltered},
     }
 
 

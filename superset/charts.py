@@ -10,10 +10,16 @@ from typing import Any
 Params = dict[str, Any]
 Labelled = Mapping[str, str]
 DAY = "%Y-%m-%d"
+# For series that a dashboard gives no colour. All ten can be read on white and on black.
+COLORS = "d3Category10"
+# A date is left out where it, with the spaces around it, would touch another. So is the last one,
+# which Superset would shift to the left of its day.
+DATE_LABELS = {"formatter": "  {yyyy}-{MM}-{dd}  ", "hideOverlap": True, "showMaxLabel": False}
 
 
-def number(metric: str, note: str = "", format: str = ",d") -> Params:
-    """One large number, or a day if the format is `%Y-%m-%d`."""
+def number(metric: str, note: str = "", format: str = ",d", alarm: bool = False) -> Params:
+    """One large number, or a day if the format is `%Y-%m-%d`. An `alarm` is red above zero."""
+    red = {"column": "value", "operator": ">", "targetValue": 0, "colorScheme": "#e63946"}
     return {
         "viz_type": "big_number_total",
         "metric": _metrics({"value": metric})[0],
@@ -21,6 +27,7 @@ def number(metric: str, note: str = "", format: str = ",d") -> Params:
         "y_axis_format": format,
         "time_format": DAY,
         "force_timestamp_formatting": format == DAY,
+        "conditional_formatting": [red] if alarm else [],
         "header_font_size": 0.4,
         "subtitle_font_size": 0.15,
     }
@@ -40,7 +47,9 @@ def ranking(by: str, metrics: Labelled, limit: int = 10, format: str = "SMART_NU
         "xAxisLabelInterval": "0",
         "y_axis_format": format,
         "show_value": True,
+        "echart_options": json.dumps({"xAxis": {"axisLabel": {"show": False}}}),
         "show_legend": False,
+        "color_scheme": COLORS,
     }
 
 
@@ -49,32 +58,39 @@ def over_time(
     metrics: Labelled,
     bars: bool = False,
     by: str | None = None,
-    largest: str = "count(*)",
+    band: Sequence[str] = (),
     marks: Labelled | None = None,
+    marks_by: str | None = None,
     format: str = "SMART_NUMBER",
+    unit: str = "",
     from_zero: bool = True,
 ) -> Params:
-    """Lines or stacked bars, one for each metric or for the ten `largest` groups of `by`.
+    """Lines or stacked bars, one for each metric or for each group of `by`.
 
-    `marks` are drawn as dots on the days where they are not null.
+    `band` names the dataset's metrics for a shaded range, which end in `__yhat_lower` and
+    `__yhat_upper`. `marks` are dots where they are not null, a colour for each group of `marks_by`.
     """
     params = {
         "viz_type": "echarts_timeseries_bar" if bars else "echarts_timeseries_line",
         "x_axis": day,
         "time_grain_sqla": "P1D",
-        "metrics": _metrics(metrics),
+        "metrics": [*_metrics(metrics), *band],
         "groupby": [by] if by else [],
-        "limit": 10 if by else 0,
-        "timeseries_limit_metric": _metrics({"size": largest})[0] if by else None,
-        "order_desc": True,
-        "truncate_metric": bool(by),
+        "truncate_metric": True,
         "stack": "Stack" if bars else None,
         "markerEnabled": not bars and not marks,
+        "color_scheme": COLORS,
         "y_axis_format": format,
+        "y_axis_title": unit,
+        "y_axis_title_position": "Left",
+        "y_axis_title_margin": 55,
         "truncateYAxis": not from_zero,
-        "x_axis_time_format": DAY,
+        "echart_options": json.dumps({"xAxis": {"axisLabel": DATE_LABELS}}),
         "tooltipTimeFormat": DAY,
         "rich_tooltip": True,
+        # Only what is stacked adds up.
+        "showTooltipTotal": bars and len(metrics) > 1,
+        "showTooltipPercentage": False,
         "show_legend": bool(by or marks) or len(metrics) > 1,
         "legendOrientation": "right" if len(metrics) > 6 else "top",
         # Numbers in names sort as numbers, which stacks bands in their order.
@@ -88,12 +104,50 @@ def over_time(
         "seriesType": "bar" if bars else "line",
         "stack": bars,
         "metrics_b": _metrics(marks),
+        "groupby_b": [marks_by] if marks_by else [],
+        "truncate_metric_b": True,
         "seriesTypeB": "scatter",
         "markerEnabledB": True,
-        "markerSizeB": 10,
+        "markerSizeB": 8,
         "yAxisIndex": 0,
         "yAxisIndexB": 0,
         "y_axis_format_secondary": format,
+    }
+
+
+def grid(
+    across: str,
+    down: str,
+    metrics: Labelled,
+    format: str,
+    usual: float | None = None,
+) -> Params:
+    """A cell for each pair of groups, which shows one metric and is darker the larger that is.
+
+    With `usual`, the cells have only a colour: white for that value, red below it and blue above.
+    """
+    return {
+        "viz_type": "heatmap_v2",
+        "x_axis": across,
+        "groupby": down,
+        "metric": _metrics(metrics)[0],
+        "row_limit": 50000,
+        "sort_x_axis": "alpha_asc",
+        "sort_y_axis": "alpha_desc",
+        "normalize_across": "heatmap",
+        "linear_color_scheme": "schemeRdBu" if usual else "schemeBlues",
+        "value_bounds": [0, 2 * usual if usual else None],
+        "show_legend": False,  # Its text cannot be read in the dark theme.
+        "show_values": not usual,
+        "show_percentage": False,
+        "xscale_interval": -1 if usual else 1,
+        "yscale_interval": 1,
+        "left_margin": 10,
+        "bottom_margin": 10,
+        "border_color": {"r": 128, "g": 128, "b": 128, "a": 0.3},
+        "border_width": 0 if usual else 1,
+        "y_axis_format": format,
+        "x_axis_time_format": DAY,
     }
 
 
@@ -114,7 +168,7 @@ def table(columns: Labelled, order: Sequence[str], formats: Labelled | None = No
     }
 
 
-KINDS = {kind.__name__: kind for kind in (number, ranking, over_time, table)}
+KINDS = {kind.__name__: kind for kind in (number, ranking, over_time, grid, table)}
 
 
 def _metrics(metrics: Labelled) -> list[Params]:

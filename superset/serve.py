@@ -41,7 +41,8 @@ def main() -> None:
         stamp.write_text(wanted)
 
     address = f"127.0.0.1:{options.port}"
-    print(f"Superset on {state}: http://{address}/dashboard/list/")
+    page = "superset/dashboard/status" if "dashboards/status.yaml" in files else "dashboard/list"
+    print(f"Superset on {state}: http://{address}/{page}/")
     print(f"Sign in as {USER}; the password is in {home / 'admin_password'}", flush=True)
     server = ["-m", "gunicorn", "--bind", address, "--threads", "8", "--log-level", "warning"]
     os.execv(sys.executable, [sys.executable, "-P", *server, "superset.app:create_app()"])
@@ -56,6 +57,7 @@ def _set_up(files: dict[str, str], password: str) -> None:
         # Superset's modules can only be imported once there is an application.
         from superset.commands.importers.v1.assets import ImportAssetsCommand
         from superset.extensions import appbuilder, db
+        from superset.models.slice import Slice
 
         upgrade()
         users = appbuilder.sm
@@ -65,6 +67,10 @@ def _set_up(files: dict[str, str], password: str) -> None:
             USER, "Tideline", "Admin", "admin@localhost", users.find_role("Admin"), password
         )
         ImportAssetsCommand(files).run()
+        # What an earlier bundle had and this one has not, unless a user's dashboard shows it.
+        for chart in db.session.query(Slice).filter(~Slice.dashboards.any()):
+            if bundle.is_bundled(chart.uuid, chart.slice_name):
+                db.session.delete(chart)
         db.session.commit()
 
 

@@ -2,9 +2,10 @@
 
 import logging
 import os
+import runpy
 from pathlib import Path
 
-import duckdb
+from superset.config import THEME_DARK
 
 _home = Path(os.environ["SUPERSET_HOME"])
 
@@ -12,8 +13,20 @@ SECRET_KEY = (_home / "secret_key").read_text()
 SQLALCHEMY_DATABASE_URI = f"sqlite:///{_home / 'superset.db'}?check_same_thread=false&timeout=30"
 LOG_LEVEL = logging.WARNING
 
-# A query must end well within the hour for which a replaced generation is kept.
+# The browser waits as long as DuckDB lets a query run.
 SQLLAB_TIMEOUT = SUPERSET_WEBSERVER_TIMEOUT = 300
+
+# A dataset asks which country, wikis or address were chosen, and has a default for none.
+FEATURE_FLAGS = {"ENABLE_TEMPLATE_PROCESSING": True}
+
+# Superset's dark theme leaves a mixed chart's grid lines white, and brighter than its data.
+THEME_DARK["echartsOptionsOverridesByChartType"] = {
+    "mixed_timeseries": {"yAxis": {"splitLine": {"lineStyle": {"color": "#303030"}}}},
+}
+
+_hooks = runpy.run_path(str(Path(__file__).with_name("hooks.py")))
+SQL_QUERY_MUTATOR = _hooks["allow_only_queries"]
+FLASK_APP_MUTATOR = _hooks["mend"]
 
 # Superset's pages ask for a tracking pixel. This policy lets them reach no host but their own.
 TALISMAN_ENABLED = True
@@ -31,12 +44,3 @@ TALISMAN_CONFIG = {
     "force_https": False,
     "session_cookie_secure": False,
 }
-
-
-def SQL_QUERY_MUTATOR(sql: str, database, **_: object) -> str:
-    """Lets only queries through. A read-only DuckDB would still `copy` over a published file."""
-    if database.backend == "duckdb":
-        for statement in duckdb.connect().extract_statements(sql):
-            if statement.type != duckdb.StatementType.SELECT:
-                raise PermissionError("The published marts are read-only: only select is allowed.")
-    return sql

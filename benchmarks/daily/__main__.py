@@ -8,17 +8,21 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from support.mariadb import Server
-
-from daily import peers
+from daily import copy_and_merge, peers
 from daily.check import Truth
 from daily.measure import HEADER, measure, run
+from daily.servers import MariaDb, Postgres
 from tideline.sample.ip_feed import Feed
 
 STEPS = [
     *["tideline", "nothing-new", "dry-run", "verify", "gzip", "small-memory", "month"],
-    *["staging-table", "pt-table-sync", "diff", "sqlite"],
+    *["staging-table", "pt-table-sync", "copy-and-merge", "diff", "sqlite"],
 ]
+# Each server, and the programs of its peers.
+SERVERS = {
+    "mariadb": (MariaDb, {"pt-table-sync": peers, "staging-table": peers}),
+    "postgresql": (Postgres, {"copy-and-merge": copy_and_merge}),
+}
 DBT = [str(Path(sys.executable).with_name("dbt"))]
 BUILD = [*DBT, "build", "--profiles-dir", "profiles"]
 OTHER_FEED = {"removed": 0.02, "inserted": 0.04, "changed": 0.45, "reordered": 0.3}
@@ -27,7 +31,8 @@ OTHER_FEED = {"removed": 0.02, "inserted": 0.04, "changed": 0.45, "reordered": 0
 class Job:
     """A tideline installation, to which days arrive."""
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, kind=None, **settings):
+        self.kind = kind
         self.state = folder / "state"
         self.feed = folder / "data" / "ip_feed"
         self.feed.mkdir(parents=True)
@@ -47,17 +52,18 @@ class Job:
             os.link(file, self.feed / file.parent.name / file.name)
 
     def build(self, work, *arguments, database=None, **settings):
-        measure(work, [*BUILD, *arguments], self.environment | settings, database)
+        measure(work, [*BUILD, *arguments], self.environment | settings, database, self.kind)
 
 
-def time_tideline(steps, server, scratch, feed, days, truth):
+def time_tideline(steps, kind, scratch, feed, days, truth):
+    server = kind.server
     database = server.new_database("tideline")
-    job = Job(scratch / "mariadb", TIDELINE_SERVING_URL=database.url)
+    job = Job(scratch / "job", kind, TIDELINE_SERVING_URL=database.url)
     job.receive(days[0])
     job.build("tideline: first load")
     job.receive(days[1])
     job.build("tideline: day two", database=database)
-    truth().check(database)
+    truth().check(kind, database)
     if "nothing-new" in steps:
         job.build("tideline: nothing new", database=database)
         job.build("dbt's start-up", "--select", "tag:none")
@@ -83,21 +89,30 @@ def time_tideline(steps, server, scratch, feed, days, truth):
             **({"TIDELINE_MEMORY": "1GB"} if "1GB" in way else {}),
         )
         if day == len(ways) + 1:
-            Truth(files).check(database)
+            Truth(files).check(kind, database)
         shutil.rmtree(scratch / "later")
-    shutil.rmtree(scratch / "mariadb")
+    shutil.rmtree(scratch / "job")
     server.query("drop database tideline")
 
 
-def time_peer(name, server, scratch, days, truth):
+def time_peer(name, module, kind, scratch, days, truth):
+    server = kind.server
     database = server.new_database("peer")
 
     def program(function, files):
-        return [sys.executable, peers.__file__, function, str(server.port), "peer", scratch, *files]
+        return [
+            sys.executable,
+            module.__file__,
+            function,
+            str(server.port),
+            "peer",
+            scratch,
+            *files,
+        ]
 
     run(program("first_load", days[0]))
-    measure(f"{name}: day two", program(name.replace("-", "_"), days[1]), database=database)
-    truth().check(database)
+    measure(f"{name}: day two", program(name.replace("-", "_"), days[1]), None, database, kind)
+    truth().check(kind, database, has_sets=False)
     server.query("drop database peer")
 
 
@@ -128,23 +143,29 @@ def main():
     parser.add_argument("--rows", type=int, default=2_580_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--other-feed", action="store_true", help="more churn and longer lists")
-    parser.add_argument("--steps", nargs="+", choices=STEPS, default=["tideline", "staging-table"])
+    usual = ["tideline", "staging-table", "copy-and-merge"]
+    parser.add_argument("--steps", nargs="+", choices=STEPS, default=usual)
+    parser.add_argument("--servers", nargs="+", choices=SERVERS, default=list(SERVERS))
     options = parser.parse_args()
     steps = set(options.steps)
     shape = {**OTHER_FEED, "longest_list": 20} if options.other_feed else {}
     feed = Feed(options.rows, options.seed, **shape)
 
-    pool = f"--innodb-buffer-pool-size={max(1024, options.rows // 2500)}M"
-    settings = [pool, "--innodb-log-file-size=1G", "--log-bin", "--binlog-format=row", "--userstat"]
-    with tempfile.TemporaryDirectory() as folder, Server(*settings, durable=True) as server:
+    with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         days = [feed.write_day(scratch / "days", day, gzipped=False) for day in (0, 1)]
         truth = cache(lambda: Truth(days[1]))
         print(HEADER)
-        for name in sorted(steps & {"staging-table", "pt-table-sync"}, reverse=True):
-            time_peer(name, server, scratch, days, truth)
-        if steps & set(STEPS[:7]):
-            time_tideline(steps, server, scratch, feed, days, truth)
+        for make, rivals in map(SERVERS.get, options.servers):
+            if not steps & {*rivals, *STEPS[:7]}:
+                continue
+            kind = make(options.rows)
+            print(f"| **{kind.name}** |{' |' * 8}")
+            with kind.server:
+                for name in filter(steps.__contains__, rivals):
+                    time_peer(name, rivals[name], kind, scratch, days, truth)
+                if steps & set(STEPS[:7]):
+                    time_tideline(steps, kind, scratch, feed, days, truth)
         if "diff" in steps:
             time_diff(scratch, days)
         if "sqlite" in steps:

@@ -1,19 +1,22 @@
 """Whether a serving database holds exactly a day: its row count, and a sum of every row's md5."""
 
+import re
+
 import duckdb
 
 from daily.peers import FLATTEN
 
+# <name> stands for that column as a JSON string.
 MEMBERS = {
-    "proxies": "json_quote(proxy)",
-    "behaviors": "json_quote(behavior)",
-    "client_types": "json_quote(client_type)",
-    "services": "json_quote(service)",
-    "risks": "json_quote(risk)",
-    "ai_types": "json_quote(ai_type)",
+    "proxies": "<proxy>",
+    "behaviors": "<behavior>",
+    "client_types": "<client_type>",
+    "services": "<service>",
+    "risks": "<risk>",
+    "ai_types": "<ai_type>",
     "tunnels": """concat(
-        '{"type":', json_quote(type), ',"operator":', json_quote(operator),
-        ',"anonymous":', if(anonymous, 'true', 'false'),
+        '{"type":', <type>, ',"operator":', <operator>,
+        ',"anonymous":', case when anonymous then 'true' else 'false' end,
         ',"entries":', entries, ',"exits":', exits, '}'
     )""",
 }
@@ -36,20 +39,15 @@ class Truth:
                 f"count(*), sum(('0x' || {self._digits})::bigint)"
             ).fetchall()[0]
 
-    def check(self, database):
+    def check(self, kind, database, has_sets=True):
         rows = "ip_records"
         with database.connect() as connection, connection.cursor() as cursor:
-            if cursor.execute("show tables like 'ip_proxies'"):
-                for name, member in MEMBERS.items():
-                    cursor.execute(
-                        f"create temporary table {name} (primary key ({name}_id)) select {name}_id,"
-                        f" concat('[', group_concat({member} order by position), ']')"
-                        f" collate utf8mb4_nopad_bin as {name}"
-                        f" from ip_{name} group by {name}_id"
-                    )
-                    rows += f" left join {name} using ({name}_id)"
+            for name, member in MEMBERS.items() if has_sets else ():
+                as_json = re.sub(r"<(\w+)>", kind.text.format(r"\1"), member)
+                cursor.execute(kind.lists(name, as_json))
+                rows += f" left join {name} using ({name}_id)"
             cursor.execute(
-                f"select count(*), sum(cast(conv({self._digits}, 16, 10) as unsigned)) from {rows}"
+                f"select count(*), sum({kind.hex_number.format(self._digits)}) from {rows}"
             )
             if (found := cursor.fetchone()) != self._sums:
                 raise SystemExit(f"{database.name} holds {found}, but the dump gives {self._sums}.")

@@ -9,10 +9,11 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 HEADER = (
-    "| Work | Seconds | Client CPU s | Peak MB | Rows written | Binlog MB"
-    " | Longest transaction s | Reader p99 ms |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+    "| Work | Seconds | Client CPU s | Peak MB | Server CPU s | Rows written | Binlog or WAL MB"
+    " | Longest transaction s | Reader p99 ms |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
 )
 
 
@@ -38,53 +39,57 @@ def run(command, environment=None):
 
 def report(work, cost, *observed):
     cells = [work, f"{cost.seconds:.1f}", f"{cost.cpu_seconds:.1f}", f"{cost.peak_mb:,.0f}"]
-    print("| " + " | ".join([*cells, *(observed or [""] * 4)]) + " |", flush=True)
+    print("| " + " | ".join([*cells, *(observed or [""] * 5)]) + " |", flush=True)
 
 
-def measure(work, command, environment=None, database=None):
-    """Print one row of the table. With a database, watch its ip_records meanwhile."""
+def measure(work, command, environment=None, database=None, kind=None):
+    """Print one row of the table. With a database of that kind, watch its ip_records meanwhile."""
     if database is None:
         report(work, run(command, environment))
         return
-    _settle(database)
-    before = _written(database)
+    kind.settle(database)
+    before = _totals(kind, database)
     done = threading.Event()
     with ThreadPoolExecutor() as pool:
-        longest = pool.submit(_longest_transaction, database, done)
+        longest = pool.submit(_longest_transaction, kind, database, done)
         p99 = pool.submit(_reader_p99, database, done)
         try:
             cost = run(command, environment)
         finally:
             done.set()
-    rows, binlog = (now - then for now, then in zip(_written(database), before, strict=True))
-    seconds = f"{longest.result():.1f}" if longest.result() else "under 0.2"
-    report(work, cost, f"{rows:,}", f"{binlog / 1e6:,.0f}", seconds, f"{p99.result() * 1e3:.1f}")
-
-
-def _settle(database):
-    """Let no contender pay for purging what the one before it left."""
-    database.query("set global innodb_max_purge_lag_wait = 0")
-    database.query("reset master")
-
-
-def _written(database):
-    rows = database.query(
-        "select coalesce(sum(rows_changed), 0) from information_schema.table_statistics"
-        " where table_schema = database() and table_name like 'ip\\_%'"
+    cpu, rows, log = (now - then for now, then in zip(_totals(kind, database), before, strict=True))
+    seconds = f"{longest.result():.1f}" if longest.result() >= 0.2 else "under 0.2"
+    report(
+        work,
+        cost,
+        f"{cpu:.1f}",
+        f"{rows:,}",
+        f"{log / 1e6:,.0f}",
+        seconds,
+        f"{p99.result() * 1e3:.1f}",
     )
-    return int(rows[0][0]), sum(size for _, size in database.query("show binary logs"))
 
 
-def _longest_transaction(database, done):
-    first_seen, longest = {}, 0.0
+def _totals(kind, database):
+    written = kind.written(database)
+    return _cpu_seconds(kind.server.pid), *written
+
+
+def _cpu_seconds(pid):
+    """Of a process and its children, living or not."""
+    try:
+        ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except OSError:
+        return 0
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(map(_cpu_seconds, children))
+
+
+def _longest_transaction(kind, database, done):
+    longest = 0.0
     with database.connect() as connection, connection.cursor() as cursor:
         while not done.wait(0.2):
-            cursor.execute(
-                "select trx_id from information_schema.innodb_trx where trx_rows_modified > 0"
-            )
-            now = time.monotonic()
-            for (transaction,) in cursor:
-                longest = max(longest, now - first_seen.setdefault(transaction, now))
+            longest = max(longest, kind.oldest_transaction(cursor))
     return longest
 
 

@@ -14,11 +14,3 @@ macros:
     docs: {show: false}
     arguments:
       - {name: sql, type: string, description: The query.}
-
-  - name: stop_on_problems
-    description: >
-      A statement that fails with the first five problems that a query finds. As a hook, it rolls
-      the model back, so bad input leaves nothing behind.
-    docs: {show: false}
-    arguments:
-      - {name: sql, type: string, description: A query with a text column `problem`.}

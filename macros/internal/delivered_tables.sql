@@ -1,5 +1,7 @@
 {% macro delivered_tables(given) %}
-    {%- set known = ['relation', 'table', 'key', 'compare', 'ignore', 'keyless', 'max_shrink', 'max_loss'] -%}
+    {%- set known = [
+        'relation', 'table', 'key', 'compare', 'ignore', 'keyless', 'max_shrink', 'max_loss', 'types', 'indexes',
+    ] -%}
     {%- set tables = [] -%}
     {%- for one in given -%}
         {%- set options = {'relation': one} if one.identifier is defined else one -%}
@@ -7,6 +9,9 @@
             {%- do exceptions.raise_compiler_error(
                 "Each table that deliver takes along is a ref(…), or a dict of " ~ known | join(', ') ~ "."
             ) -%}
+        {%- endif -%}
+        {%- if options.get('types', {}) is not mapping or options.get('indexes') is string or options.get('indexes') is mapping -%}
+            {%- do exceptions.raise_compiler_error("deliver's types are a dict, and its indexes a list.") -%}
         {%- endif -%}
         {%- do tables.append(dict(
             options,

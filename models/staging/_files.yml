@@ -9,18 +9,20 @@ models:
         description: The source's folder.
       - name: file_name
         description: The file's path below that folder, as it is named on disk.
-      - name: file_format
-        description: Its extension before any `.gz`, in lower case.
+      - {name: file_format, description: "The file's extension before any `.gz`, in lower case."}
       - name: path
-        description: Its full path; null once it has been deleted.
+        description: >
+          The file's full path; null once it has been deleted. In object storage, the path of its
+          local copy, which is there after `fetch_files`.
       - name: read_path
-        description: The same, escaped for DuckDB's readers, which take paths as patterns.
-      - name: byte_count
-        description: Its size on disk.
+        description: The full path, escaped for DuckDB's readers, which take paths as patterns.
+      - {name: byte_count, description: "The file's size on disk, in bytes."}
       - name: modified_at
         description: When it was last written, in UTC.
       - name: signature
-        description: Its size and times. While they stand, it is not read again for its checksum.
+        description: >
+          The file's size and its times or ETag. While they stand, it is not read again for its
+          checksum.
       - name: checksum
         description: A checksum of its unpacked content.
       - name: problem

@@ -1,5 +1,5 @@
 {% macro ip_feed_fields() %}
-    {#- The order is part of the hash: changing it would rewrite every serving row. -#}
+    {#- To add a field, see docs/ip-feed.md. -#}
     {{ return({
         'organization': {'path': 'organization', 'type': 'text'},
         'as_number': {'path': 'as.number', 'type': 'integer'},
@@ -30,25 +30,24 @@
             'anonymous': 'boolean',
             'entries': ['text'],
             'exits': ['text'],
-        }]},
+        }, 'set']},
     }) }}
 {% endmacro %}
 
 
-{% macro ip_feed_line_fields() %}
-    {%- set fields = {
-        'address': {'path': 'ip', 'type': 'text'},
-        'network': {'path': 'network', 'type': 'text'},
-    } -%}
-    {%- do fields.update(ip_feed_fields()) -%}
-    {{ return(fields) }}
+{# These enter the hash by their place. Changing the list would rewrite every serving row. #}
+{% macro first_ip_feed_columns() %}
+    {{ return([
+        'organization', 'as_number', 'as_organization', 'infrastructure', 'client_count', 'client_countries',
+        'client_spread', 'ai_operator', 'concentration_geohash', 'concentration_city', 'concentration_state',
+        'concentration_country', 'concentration_skew', 'concentration_density', 'location_city', 'location_state',
+        'location_country', 'proxies', 'behaviors', 'client_types', 'services', 'risks', 'ai_types', 'tunnels',
+    ]) }}
 {% endmacro %}
 
 
-{% macro compared_ip_columns() %}
-    {%- set columns = {} -%}
-    {%- for column, field in ip_feed_fields().items() -%}
-        {%- do columns.update({field.path: column if field.type is string else column ~ '_id'}) -%}
-    {%- endfor -%}
-    {{ return(columns) }}
+{% macro ip_feed_lists() %}
+    {%- set lists = [] -%}
+    {%- for column, field in ip_feed_fields().items() if field.type is not string %}{% do lists.append(column) %}{% endfor -%}
+    {{ return(lists) }}
 {% endmacro %}

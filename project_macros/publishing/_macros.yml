@@ -1,8 +1,9 @@
 macros:
-  - name: delivery_log
-    description: The delivery log's rows. On Spark, a copy that each call renews.
+  - name: plugin_log
+    description: The rows of a table that the plugin keeps. On Spark, a copy that each call renews.
     arguments:
-      - {name: log, type: relation, description: The log's source.}
+      - {name: log, type: relation, description: A table of the source `tideline`.}
+      - {name: is_for_view, type: boolean, description: Whether the copy must outlast the run.}
 
   - name: mart_parts
     description: Lists one file for each partition of a large mart, without reading the mart.
@@ -11,12 +12,7 @@ macros:
       - {name: by, type: string, description: "The partition column, a date."}
       - name: versions
         type: string
-        description: >
-          A table or CTE with one row per partition: that column, and a `version` that changes
-          whenever the partition's rows do.
-      - name: files_of
-        type: optional[relation]
-        description: Another mart that has all of this one's columns, and whose files it shares.
+        description: A table or CTE with that column, and a `version` that changes with its rows.
 
   - name: mart_shapes
     description: Each mart's columns and, for a view, its SQL.
@@ -45,10 +41,13 @@ macros:
       - {name: mart_ids, type: "list[string]", description: The marts' unique ids.}
       - {name: parts, type: string, description: The query that lists their files.}
 
-  - name: publish_deliveries
-    description: Publishes the mart `deliveries` at the end of a build that included it.
-    arguments:
-      - {name: deliveries, type: relation, description: That mart.}
+  - name: publish_status
+    description: >
+      Publishes the marts about tideline itself: its alerts, deliveries and sources. They are views
+      of what the plugin records, so any build publishes them, whatever it selected or failed on.
+
+  - name: end_build
+    description: Turns the build's failures into alerts, sends what is unsent, and publishes.
 
   - name: whole_marts
     description: Lists one file for each of these small marts, versioned by a hash of its rows.
@@ -61,3 +60,12 @@ macros:
       - {name: relation, type: string, description: The mart.}
       - {name: row_filter, type: string, description: The condition that selects the file's rows.}
       - {name: path, type: string, description: Where to write.}
+
+  - name: dump_parts
+    description: >
+      Lists the files for a mart that is some days of a dump: the stored records, which all such
+      marts share, and the days' lists.
+    arguments:
+      - {name: mart, type: relation, description: The mart.}
+      - {name: dump, type: relation, description: The `newest_dump` model.}
+      - {name: days, type: string, description: "`is_kept` or `is_newest`."}

@@ -1,8 +1,10 @@
-{% macro mart_parts(mart, by, versions, files_of=none) -%}
+{% macro mart_parts(mart, by, versions) -%}
     select
         '{{ mart.identifier }}' as mart,
-        '{{ (files_of or mart).identifier }}' as relation,
+        '{{ mart.identifier }}' as relation,
+        null::string as source,
         '{{ by }} = ''' || {{ by }} || '''' as row_filter,
-        version
+        version,
+        null::string as joined_on
     from {{ versions }}
 {%- endmacro %}

@@ -21,23 +21,10 @@ macros:
     arguments:
       - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
 
-  - name: file_list
-    description: One attribute of each file, as a SQL list.
-    arguments:
-      - name: files
-        type: list[dict[string, any]]
-        description: Rows of a files model, as `files_to_stage` gives them.
-      - {name: attribute, type: string, description: A column of the files model.}
-
   - name: file_rows
     description: Turns rows of a files model back into a relation named `files`.
     arguments:
       - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
-
-  - name: local_rows
-    description: As `query_rows`, for a query that only DuckDB and tideline's plugins can answer.
-    arguments:
-      - {name: sql, type: string, description: A query.}
 
   - name: files_to_stage
     description: >
@@ -86,17 +73,6 @@ macros:
         type: dict[string, string]
         description: The text that a column takes in files that lack it, in place of null.
 
-  - name: delimited_cells
-    description: The cells of files with one layout.
-    arguments:
-      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
-      - {name: layout, type: "dict[string, any]", description: From `delimited_layouts`.}
-
-  - name: without_quotes
-    description: The text of a cell that is wholly quoted; any other cell as it stands.
-    arguments:
-      - {name: cell, type: string, description: A SQL expression.}
-
   - name: read_json_records
     description: >
       A query with `source_file` and `record` for each JSON object in the files, which may hold
@@ -114,18 +90,6 @@ macros:
     arguments:
       - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
       - {name: names, type: "list[string]", description: The fields that matter.}
-
-  - name: read_typed
-    description: A query with `source_file` and every column of one of `typed_groups`.
-    arguments:
-      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
-
-  - name: utc_timestamp
-    description: >
-      Text as a UTC timestamp, or null. Takes year-first dates with or without a zone,
-      `20240501120000`, `2024-05` and `01.05.2024`, but not `01/05/2024`.
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
 
   - name: counted_files
     description: >

@@ -15,16 +15,6 @@
 {%- endmacro %}
 
 
-{% macro file_list(files, attribute) -%}
-    ['{{ files | map(attribute=attribute) | map('replace', "'", "''") | join("', '") }}']
-{%- endmacro %}
-
-
 {% macro file_rows(files) %}
     {{ return(spark_file_rows(files) if on_spark() else local_file_rows(files)) }}
-{% endmacro %}
-
-
-{% macro local_rows(sql) %}
-    {{ return(adapter.local_rows(sql) if on_spark() else query_rows(sql)) }}
 {% endmacro %}

@@ -23,16 +23,6 @@
 {% endmacro %}
 
 
-{% macro read_typed(files) -%}
-    {%- if on_spark() %}{{ return(spark_read_typed(files)) }}{% endif -%}
-    select {{ file_list(files, 'source_file') }}[file_index::bigint + 1] as source_file, *
-    from read_parquet(
-        {{ file_list(files, 'read_path') }},
-        union_by_name = true, hive_partitioning = false, binary_as_string = true
-    )
-{%- endmacro %}
-
-
 {% macro read_typed_records(files) -%}
     select
         source_file,

@@ -37,6 +37,11 @@ macros:
         type: any
         description: A macro that gives one name for all its spellings.
 
+  - name: chosen_names
+    description: The names in a var that holds one or a list of them; `all` if it is empty.
+    arguments:
+      - {name: setting, type: string, description: The var's name.}
+
   - name: client_uuid
     description: A client id as a UUID, or null if it is blank.
     arguments:

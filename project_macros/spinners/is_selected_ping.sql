@@ -7,8 +7,7 @@
 
 
 {% macro is_named_by(setting, column, usual_name) -%}
-    {%- set value = var(setting) or 'all' -%}
-    {%- set names = ([value] if value is string else value) | map('trim') | map('lower') | list -%}
+    {%- set names = chosen_names(setting) | map('lower') | list -%}
     {%- if 'all' in names or '*' in names -%}
         true
     {%- else -%}
@@ -17,3 +16,9 @@
         )
     {%- endif -%}
 {%- endmacro %}
+
+
+{% macro chosen_names(setting) %}
+    {%- set value = var(setting) or 'all' -%}
+    {{ return(([value] if value is string else value) | map('trim') | list) }}
+{% endmacro %}

@@ -15,14 +15,9 @@ macros:
       - {name: mart, type: string, description: A mart's name.}
       - {name: query, type: string, description: "A query, with `{mart}` for the mart."}
 
-  - name: ongoing_alarms
-    description: >
-      Outages that are neither over nor muted, the reference alerts of the newest snapshot, and the
-      spinner regressions of the newest seven build days.
-
   - name: summary
     description: >
-      Prints the feed's recent changes, the last delivery and the ongoing alarms as Markdown: `dbt
+      Prints the feed's recent changes, the last delivery and the open alerts as Markdown: `dbt
       run-operation summary --quiet`.
     arguments:
       - {name: days, type: integer, description: How many of the newest snapshots to list.}

@@ -1,5 +1,13 @@
 {% macro summary(days=7) %}
-    {%- set alarms = ongoing_alarms() -%}
+    {%- set alerts = mart_rows('alerts', "
+        select
+            replace(kind, '_', ' ') as alert,
+            coalesce(first_day, raised_at::date) as since,
+            message as detail
+        from {mart}
+        where is_open
+        order by severity, kind, since, message
+    ") -%}
     {%- set sections = [
         summary_section('Changes in the IP feed', 'ip_snapshots', "
             select snapshot_date as day, record_count as records, inserted, updated, removed, unchanged
@@ -14,7 +22,7 @@
             qualify started_at = max(started_at) over (partition by table_name)
             order by inserted + updated + deleted desc, table_name
         "),
-        '## Ongoing alarms\n\n' ~ (markdown_table(alarms) if alarms else 'None.'),
+        '## Open alerts\n\n' ~ (markdown_table(alerts) if alerts else 'None.'),
     ] -%}
     {%- do print(sections | select | join('\n\n')) -%}
 {% endmacro %}

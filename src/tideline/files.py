@@ -16,6 +16,7 @@ from isal import igzip, isal_zlib
 from tideline.errors import TidelineError
 
 CHUNK_BYTES = 1 << 20
+PARQUET_MARK = b"PAR1"
 # What lies beside dumps and is no data: checksums, unfinished downloads, notes and scripts.
 COMPANION = re.compile(
     r"(\.(md5|sha\d*|crc|sig|asc)(sums?)?(\.txt)?|\.(part|partial|crdownload|download|tmp|lock|done)"
@@ -25,6 +26,9 @@ COMPANION = re.compile(
 )
 # Any other file may be Parquet, which Hive writes with no extension.
 NAMED_FORMAT = re.compile(r"\.(parquet|[ct]sv|(nd)?jsonl?|gz)$", re.IGNORECASE)
+
+# How a JSON array and Parquet start.
+NOT_IN_LINES = re.compile(rb"(\xef\xbb\xbf)?\s*\[|PAR1")
 
 
 class Listing(TypedDict):
@@ -52,15 +56,51 @@ def list_files(folder: Path) -> list[Listing]:
         return list(filter(None, [_listing(folder, folder)]))
     listings = []
     for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):
-        folders[:] = filter(_is_visible, folders)
-        listings += [_listing(folder, Path(parent, name)) for name in filter(_is_visible, names)]
+        folders[:] = filter(is_visible, folders)
+        listings += [_listing(folder, Path(parent, name)) for name in filter(is_visible, names)]
     return list(filter(None, listings))
+
+
+def listing(
+    *,
+    folder: str,
+    file_name: str,
+    path: Path,
+    byte_count: int,
+    modified_at: datetime,
+    signature: str,
+    is_parquet: bool,
+    fault: str | None = None,
+) -> Listing:
+    return Listing(
+        folder=folder,
+        file_name=file_name,
+        path=str(path),
+        # DuckDB takes every path as a pattern, and would read b1.csv for b[1].csv.
+        read_path=glob.escape(str(path)),
+        byte_count=0 if fault else byte_count,
+        modified_at=modified_at,
+        signature=signature,
+        may_be_data=_may_be_data(file_name or folder, byte_count),
+        is_parquet=is_parquet,
+        fault=fault,
+    )
+
+
+def is_visible(name: str) -> bool:
+    return not name.startswith((".", "_", "~$"))
+
+
+def needs_a_look(name: str, byte_count: int) -> bool:
+    """Whether only the file's first bytes can tell if it is Parquet."""
+    return _may_be_data(name, byte_count) and not NAMED_FORMAT.search(name)
 
 
 def inspect_files(paths: list[str], longest_line: int) -> list[Inspection]:
     """Checksum each file's content. Unpacking a gzip also checks its CRC, which DuckDB does not.
 
-    `longest_line` is in bytes: over a megabyte, or 0 for no limit.
+    `longest_line` is in bytes: over a megabyte, or 0 for no limit. It does not apply to a JSON
+    array or to Parquet.
     """
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(lambda path: _inspect(path, longest_line), paths))
@@ -81,27 +121,27 @@ def _listing(folder: Path, path: Path) -> Listing | None:
                 return None
             raise
         stat, fault = path.lstat(), f"is a link to {path.readlink()}, which leads nowhere"
-    may_be_data = stat.st_size > 0 and not COMPANION.search(path.name)
-    return Listing(
+    return listing(
         folder=folder.name,
         file_name="/".join(path.relative_to(folder).parts),
-        path=str(path),
-        # DuckDB takes every path as a pattern, and would read b1.csv for b[1].csv.
-        read_path=glob.escape(str(path)),
-        byte_count=0 if fault else stat.st_size,
+        path=path,
+        byte_count=stat.st_size,
         modified_at=datetime.fromtimestamp(stat.st_mtime, UTC).replace(tzinfo=None),
         # The change time moves even when a copy keeps the size and modification time.
         signature=f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}",
-        may_be_data=may_be_data,
-        is_parquet=may_be_data and not NAMED_FORMAT.search(path.name) and _starts_as_parquet(path),
+        is_parquet=needs_a_look(path.name, stat.st_size) and _starts_as_parquet(path),
         fault=fault,
     )
+
+
+def _may_be_data(name: str, byte_count: int) -> bool:
+    return byte_count > 0 and not COMPANION.search(name.rpartition("/")[2])
 
 
 def _starts_as_parquet(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return file.read(4) == b"PAR1"
+            return file.read(len(PARQUET_MARK)) == PARQUET_MARK
     except OSError:  # it is then reported as a file that was not read
         return False
 
@@ -127,6 +167,8 @@ def _checksum(path: str, longest_line: int) -> str:
         while chunk := file.read(CHUNK_BYTES):
             if not byte_count and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise TidelineError("is UTF-16, not UTF-8 text")
+            if not byte_count and NOT_IN_LINES.match(chunk):
+                longest_line = 0
             first_end, last_end = chunk.find(b"\n"), chunk.rfind(b"\n")
             line_end = byte_count + (len(chunk) if first_end < 0 else first_end)
             if 0 < longest_line < line_end - line_start:
@@ -144,10 +186,6 @@ def _checksum(path: str, longest_line: int) -> str:
 def _open(path: str) -> BinaryIO:
     opener = igzip.open if path.lower().endswith(".gz") else open
     return cast("BinaryIO", opener(path, "rb"))
-
-
-def _is_visible(name: str) -> bool:
-    return not name.startswith((".", "_", "~$"))
 
 
 def _raise(error: OSError) -> None:

@@ -2,9 +2,18 @@ title: IP feed
 
 colors:
   Inserted: "#2a9d8f"
-  Updated: "#457b9d"
+  Updated: "#1f77b4"
   Removed: "#e76f51"
-  Addresses: "#457b9d"
+  Addresses: "#1f77b4"
+
+filters:
+  - title: Address
+    description: Type any address or network. The list offers a hundred that changed lately.
+    dataset: ip_example_addresses
+    column: address
+    typed: true
+    # A constant, since DuckDB would work out every address's changes before it used a subquery.
+    default: "'192.0.2.1'"
 
 datasets:
   ip_newest_snapshot:
@@ -30,6 +39,35 @@ datasets:
       select risk, address_count
       from (select risks_id, count(*) as address_count from ip_records group by risks_id)
       inner join ip_risks using (risks_id)
+  ip_country_counts:
+    description: Addresses for each country in the newest snapshot.
+    sql: select location_country as country, count(*) as address_count from ip_records group by all
+  ip_example_addresses:
+    description: A hundred addresses that changed in the newest snapshot, the updated ones first.
+    sql: |
+      select ip as address from ip_changes
+      where snapshot_date = (select max(snapshot_date) from ip_snapshots)
+      order by change desc, ip
+      limit 100
+  ip_address_days:
+    description: The chosen address on each kept day, whether the feed had it or not.
+    sql: |
+      select
+          snapshot_date,
+          lower(trim($address)) as ip,
+          coalesce(change, if(history.ip is null, 'not in the feed', 'unchanged')) as state,
+          organization,
+          concat_ws(', ', location_city, location_country) as location,
+          client_count,
+          array_to_string(proxies::json::varchar[], ', ') as proxies,
+          array_to_string(risks::json::varchar[], ', ') as risks
+      from ip_snapshots
+      left join (from ip_history where ip = lower(trim($address))) as history using (snapshot_date)
+      left join (from ip_changes where ip = lower(trim($address))) as changes using (snapshot_date)
+      where is_kept
+  ip_address_changes:
+    description: The chosen address's rows of ip_changed_values.
+    sql: select * from ip_changed_values where ip = lower(trim($address))
   ip_deliveries:
     description: The deliveries of ip_records.
     sql: select * from deliveries where table_name = 'ip_records'
@@ -38,50 +76,95 @@ rows:
   - height: 20
     charts:
       - title: Newest snapshot
+        description: The date of the newest dump that passed its tests.
         dataset: ip_newest_snapshot
         width: 3
         number: {metric: max(snapshot_date), note: the dump's date, format: "%Y-%m-%d"}
       - title: Addresses
+        description: Addresses and networks in the newest snapshot.
         dataset: ip_newest_snapshot
         width: 3
         number: {metric: max(record_count), note: in the newest snapshot}
       - title: Inserted
+        description: Addresses in the newest snapshot that the one before did not have.
         dataset: ip_newest_snapshot
-        number: {metric: max(inserted), note: since the snapshot before}
+        number: {metric: max(inserted), note: addresses in it}
       - title: Updated
+        description: Addresses whose record changed in the newest snapshot.
         dataset: ip_newest_snapshot
-        number: {metric: max(updated), note: since the snapshot before}
+        number: {metric: max(updated), note: addresses in it}
       - title: Removed
+        description: Addresses that the snapshot before had and the newest has not.
         dataset: ip_newest_snapshot
-        number: {metric: max(removed), note: since the snapshot before}
+        number: {metric: max(removed), note: addresses from it}
 
-  - height: 44
+  - height: 46
+    charts:
+      - title: History of one address
+        description: >
+          Type an address into the filter above; until then, an example. Write IPv6 in its
+          short form, and a network with its length, as in 2001:db8:0:100::/56.
+        dataset: ip_address_days
+        table:
+          columns:
+            Snapshot: snapshot_date
+            Address: ip
+            State: state
+            Organization: coalesce(organization, '')
+            Location: location
+            Clients: client_count
+            Proxies: coalesce(proxies, '')
+            Risks: coalesce(risks, '')
+          order: [snapshot_date desc]
+
+  - height: 36
+    charts:
+      - title: What changed in that address
+        description: Each field that changed, the newest first. Values show while both days are kept.
+        dataset: ip_address_changes
+        table:
+          columns:
+            Snapshot: snapshot_date
+            Address: ip
+            Field: coalesce(field, 'the whole record was ' || change)
+            Before: coalesce(replace(old_value, ',"', ', "'), '')
+            After: coalesce(replace(new_value, ',"', ', "'), '')
+          order: [snapshot_date desc, field]
+
+  - height: 48
     charts:
       - title: Daily churn
+        description: Addresses that each snapshot changed. The first, which inserts all, is left out.
         dataset: ip_daily_churn
         over_time:
           day: snapshot_date
           bars: true
+          unit: Addresses
           metrics: {Inserted: sum(inserted), Updated: sum(updated), Removed: sum(removed)}
-      - title: Fields that changed in the newest snapshot
+      - title: Top ten fields that changed in the newest snapshot
+        description: Addresses on which each field changed. One address may count for several.
         dataset: ip_newest_field_changes
         ranking: {by: field, metrics: {Addresses: sum(changed_count)}}
 
-  - height: 44
+  - height: 48
     charts:
-      - title: Top proxies
+      - title: Top ten proxies, newest snapshot
+        description: Addresses that each proxy uses.
         dataset: ip_proxy_counts
         ranking: {by: proxy, metrics: {Addresses: sum(address_count)}}
-      - title: Top risks
+      - title: Top ten risks, newest snapshot
+        description: Addresses that carry each risk.
         dataset: ip_risk_counts
         ranking: {by: risk, metrics: {Addresses: sum(address_count)}}
-      - title: Top countries
-        dataset: ip_records
-        ranking: {by: location_country, metrics: {Addresses: count(*)}}
+      - title: Top ten countries, newest snapshot
+        description: Addresses located in each country.
+        dataset: ip_country_counts
+        ranking: {by: country, metrics: {Addresses: sum(address_count)}}
 
   - height: 30
     charts:
       - title: Deliveries to the serving database
+        description: Rows of ip_records that each delivery wrote, the newest first.
         dataset: ip_deliveries
         table:
           columns:

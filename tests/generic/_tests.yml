@@ -9,9 +9,3 @@ macros:
         description: >
           For a large mart, what `is_stale` takes. With `partition_by` and `versions` in the test's
           `meta`, `dbt build` then checks only the partitions that have not passed yet.
-
-  - name: test_overlaps_are_told
-    description: Warns when the newest files replaced earlier ones, or added to what those covered.
-    arguments:
-      - {name: model, type: relation, description: A model made by `counted_files`.}
-      - {name: folder, type: string, description: The source's folder.}

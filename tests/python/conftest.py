@@ -1,6 +1,8 @@
 import pytest
+from support import postgres as postgresql
 from support.mariadb import Server
 from support.project import Project
+from support.s3 import bucket, s3_server  # noqa: F401
 
 
 @pytest.fixture(scope="session")
@@ -26,3 +28,18 @@ def mariadb_server():
 def mariadb(mariadb_server):
     """A fresh database, with `.url`, `.query(sql)` and `.records(sql)`."""
     return mariadb_server.new_database()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with postgresql.Server() as server:
+        postgresql.Database(server, "template1").query("create extension citext")
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    """As `mariadb`."""
+    database = postgres_server.new_database()
+    yield database
+    postgres_server.query(f"drop database {database.name} with (force)")

@@ -1,33 +1,37 @@
 """Today's code takes over the warehouse and the serving database that a release wrote."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
 from contextlib import contextmanager
 
 import duckdb
 import pytest
+from dumps.shop import new_shop
 from support.project import ROOT
 
-RELEASE = "cb6718e"
+from tideline.sample.ip_feed import Feed
+
+FORMAT_1, FORMAT_2 = "cb6718e", "561391a"
 # Marts, or columns as `mart.column`, whose values differ from the release's on purpose.
 CHANGED = ["outage_signals", "outage_alarms"]
 NEXT_DAY = "20240604"
 
 
-@pytest.fixture
-def release(tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+def checked_out(commit, folder):
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
     if archive.returncode:
         pytest.fail(
-            f"This test builds with commit {RELEASE}, which this checkout lacks. In a shallow"
+            f"This test builds with commit {commit}, which this checkout lacks. In a shallow"
             " clone, run `git fetch --unshallow`; a copy without .git needs a clone."
         )
-    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
-    return tmp_path
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return folder
 
 
 def run_released(release, project, module, *arguments):
@@ -82,7 +86,8 @@ def written_tables(database):
             tables.add(found[1].decode())
 
 
-def test_a_released_warehouse_and_serving_database_carry_on(release, project, mariadb):
+def test_a_released_warehouse_and_serving_database_carry_on(tmp_path, project, mariadb):
+    release = checked_out(FORMAT_1, tmp_path)
     project.env["TIDELINE_SERVING_URL"] = mariadb.url
     run_released(release, project, "tideline.cli import main", "sample", "data", "--rows", "1000")
     next_day = shutil.move(project.data / "ip_feed" / NEXT_DAY, project.folder)
@@ -118,3 +123,55 @@ def test_a_released_warehouse_and_serving_database_carry_on(release, project, ma
     assert sorted(mariadb.query("select * from ip_records")) == sorted(
         project.query("select * from marts.ip_records")
     )
+
+
+def test_the_feeds_history_moves_over_whole_although_the_build_is_killed(tmp_path, project):
+    release = checked_out(FORMAT_2, tmp_path)
+    for day in range(5):
+        Feed(300).write_day(project.data / "ip_feed", day)
+    marts = ["--select", "+ip_field_changes", "ip_changes", "ip_history", "ip_records"]
+    kept = {"keep_snapshots": 2, "keep_changes": 2, "ignored_fields": ["client.count"]}
+    folders = ["--project-dir", release, "--profiles-dir", release / "profiles"]
+    for _ in range(2):  # The second run prunes the oldest days.
+        arguments = ["run", *marts, "--vars", json.dumps(kept), *folders]
+        run_released(release, project, "dbt.cli.main import cli", *arguments)
+    shutil.rmtree(project.data / "ip_feed")
+    warehouse = project.state / "warehouse.duckdb"
+    released_warehouse = shutil.copy(warehouse, release)
+
+    run, log = project.start("run", *marts, vars=kept), project.folder / "logs/dbt.log"
+    while not log.exists() or log.read_text().count("temp table twins") < 2:
+        assert run.process.is_alive(), run.log
+        time.sleep(0.01)
+    run.process.kill()
+    run.wait()
+    project.dbt("run", *marts, "ip_snapshots", vars=kept)
+
+    assert set(rows_in_one_only(released_warehouse, warehouse).values()) == {0}
+    assert project.query("from duckdb_tables() where table_name like 'int_ip_feed%'") == []
+
+
+def test_the_released_guide_keeps_working_and_keeps_its_day(tmp_path, new_project):
+    release, shop = checked_out(FORMAT_2, tmp_path), new_shop(new_project)
+    guide = (release / "docs/your-own-dump.md").read_text()
+    (shop.folder / "models").mkdir()
+    for name, text in re.findall(r"```sql\n-- (\S+)\n(.*?)```", guide, re.DOTALL):
+        (shop.folder / name).write_text(text)
+    first_day = re.search(r"```json\n(.*?)```", guide, re.DOTALL)[1]
+    first = shop.write("products/2024-06-01.json", first_day)
+    package = shop.folder / "dbt_packages/tideline"
+    package.unlink()
+    package.symlink_to(release / "macros")
+    run_released(release, shop, "dbt.cli.main import cli", "build")
+    lists = "select sku, tags_id, offers_id from products order by sku"
+    before = shop.query(lists)
+
+    package.unlink()
+    package.symlink_to(ROOT / "macros")
+    first.unlink()
+    shop.write("products/2024-06-02.json", first_day.replace("Pan", "Pot"))
+    shop.dbt("build")
+    assert shop.query(lists) == before
+    assert shop.query(
+        "select sku, old_value, new_value from catalogue__changed_values where change = 'updated'"
+    ) == [("B2", "Pan", "Pot")]

@@ -7,10 +7,6 @@ macros:
     arguments:
       - {name: text, type: string, description: A SQL expression.}
 
-  - name: not_materialized
-    description: Tells DuckDB not to hold a CTE that is read twice. Spark never does.
-    docs: {show: false}
-
   - name: json_of
     description: A list or struct as compact JSON text, with its null fields.
     docs: {show: false}
@@ -24,18 +20,23 @@ macros:
       - {name: text, type: string, description: A SQL expression.}
 
   - name: typed_json
-    description: JSON text as lists and structs of a declared type.
+    description: JSON text as a value of a declared type.
     docs: {show: false}
     arguments:
       - {name: text, type: string, description: A SQL expression.}
-      - {name: type, type: any, description: A declared type.}
+      - name: type
+        type: any
+        description: A type's name, `[type]` for a list, a dict for an object.
+      - {name: form, type: string, description: "`sql`, or `given` for the JSON reader."}
 
   - name: sql_type
-    description: >
-      A declared type in the engine's SQL. `integer by name` is a map from text to integers.
+    description: A declared type in the engine's own words.
     docs: {show: false}
     arguments:
-      - {name: type, type: any, description: A declared type.}
+      - name: type
+        type: any
+        description: A type's name, `[type]` for a list, a dict for an object.
+      - {name: form, type: string, description: "`sql`, or `given` for the JSON reader."}
 
   - name: list_of
     description: A list of these values.
@@ -112,11 +113,14 @@ macros:
     docs: {show: false}
 
   - name: replace_table
-    description: Replaces a table with a query, which may read it.
+    description: Creates a table from a query, which may read the table that it replaces.
     docs: {show: false}
     arguments:
-      - {name: relation, type: relation, description: A table or view.}
+      - {name: relation, type: relation, description: The table.}
       - {name: sql, type: string, description: A query.}
+      - name: partition_by
+        type: optional[string]
+        description: The column by which Spark splits its files.
 
   - name: text_literal
     description: Quotes any value as SQL text.
@@ -168,3 +172,127 @@ macros:
     arguments:
       - {name: text, type: string, description: A SQL expression.}
       - {name: format, type: string, description: As for strptime.}
+
+  - name: double_bits
+    description: A double's IEEE 754 bits as a signed integer.
+    docs: {show: false}
+    arguments:
+      - {name: number, type: string, description: A SQL expression.}
+
+  - name: line_hash
+    description: A hash that finds a line again within one engine.
+    docs: {show: false}
+    arguments:
+      - {name: line, type: string, description: A SQL expression.}
+
+  - name: split_text
+    description: Splits a text at one character.
+    docs: {show: false}
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+      - {name: separator, type: string, description: Plain text with no quote.}
+
+  - name: join_list
+    description: Joins a list's members into a text.
+    docs: {show: false}
+    arguments:
+      - {name: list, type: string, description: A SQL expression.}
+      - {name: separator, type: string, description: Plain text with no quote.}
+
+  - name: collected
+    description: >
+      An aggregate: the values that are not null as a sorted list, or null if there are none.
+    docs: {show: false}
+    arguments:
+      - {name: value, type: string, description: A SQL expression.}
+
+  - name: unnested
+    description: In a select list, gives a row for each member of a list.
+    docs: {show: false}
+    arguments:
+      - {name: list, type: string, description: A SQL expression.}
+
+  - name: matches
+    description: Whether a pattern occurs in a text.
+    docs: {show: false}
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+      - name: pattern
+        type: string
+        description: A regular expression that RE2 and Java read alike.
+
+  - name: without
+    description: A text without any of a pattern's matches.
+    docs: {show: false}
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+      - name: pattern
+        type: string
+        description: A regular expression that RE2 and Java read alike.
+
+  - name: local_rows
+    description: As `query_rows`, for a query that only DuckDB and tideline's plugins can answer.
+    docs: {show: false}
+    arguments:
+      - {name: sql, type: string, description: A query.}
+
+  - name: quick_hash
+    description: A 64-bit hash for grouping within one query. It is never stored.
+    docs: {show: false}
+    arguments:
+      - {name: values, type: "list[string]", description: SQL expressions.}
+
+  - name: json_array_of
+    description: Several values as the text of one JSON array.
+    docs: {show: false}
+    arguments:
+      - {name: values, type: "list[string]", description: SQL expressions.}
+
+  - name: run_statement
+    description: Runs a statement in the model's transaction, and begins one if none is open.
+    docs: {show: false}
+    arguments:
+      - {name: sql, type: string, description: A query.}
+
+  - name: append_rows
+    description: Adds a query's rows to a table, by column name.
+    docs: {show: false}
+    arguments:
+      - {name: relation, type: relation, description: The table.}
+      - {name: sql, type: string, description: A query.}
+
+  - name: drop_partitions
+    description: Deletes the rows that have one of some values in a table's partition column.
+    docs: {show: false}
+    arguments:
+      - {name: relation, type: relation, description: The table.}
+      - {name: column, type: string, description: The partition column.}
+      - {name: values, type: "list[any]", description: The partitions.}
+
+  - name: overwrite_partitions
+    description: Replaces some partitions of a table. Each must have a row in the replacement.
+    docs: {show: false}
+    arguments:
+      - {name: relation, type: relation, description: The table.}
+      - {name: column, type: string, description: The partition column.}
+      - {name: values, type: "list[any]", description: The partitions.}
+      - {name: rows, type: relation, description: The replacement.}
+
+  - name: scratch_table
+    description: Commits, stores a query's rows until `drop_scratch_tables`, and gives the table.
+    docs: {show: false}
+    arguments:
+      - {name: name, type: string, description: The name.}
+      - {name: sql, type: string, description: A query.}
+
+  - name: drop_scratch_tables
+    description: Commits, and drops tables that `scratch_table` made.
+    docs: {show: false}
+    arguments:
+      - {name: tables, type: "list[relation]", description: The tables.}
+
+  - name: quoted_name
+    description: A name as an identifier, whatever characters it has.
+    docs: {show: false}
+    arguments:
+      - {name: name, type: string, description: The name.}

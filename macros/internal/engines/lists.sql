@@ -7,7 +7,7 @@
 {% macro struct_of(fields) -%}
     {%- set opening, between, closing = tideline.spelled('{:}', spark=['named_struct(', ',', ')']) -%}
     {{ opening }}
-    {%- for name, value in fields.items() %}'{{ name }}'{{ between }} {{ value }}{{ ', ' if not loop.last }}{% endfor -%}
+    {%- for name, value in fields.items() %}{{ tideline.text_literal(name) }}{{ between }} {{ value }}{{ ', ' if not loop.last }}{% endfor -%}
     {{ closing }}
 {%- endmacro %}
 
@@ -29,4 +29,27 @@
         'generate_subscripts({0}, 1)::integer as {1}, unnest({0}) as {2}',
         spark='inline(transform({0}, (one, index) -> struct(index + 1, one))) as ({1}, {2})'
     ).format(list, position, value) }}
+{%- endmacro %}
+
+
+{% macro split_text(text, separator) -%}
+    split({{ text }}, '{{ tideline.spelled(separator, spark='[' ~ separator ~ ']') }}')
+{%- endmacro %}
+
+
+{% macro join_list(list, separator) -%}
+    {{ tideline.spelled('array_to_string', spark='array_join') }}({{ list }}, '{{ separator }}')
+{%- endmacro %}
+
+
+{% macro collected(value) -%}
+    {{ tideline.spelled(
+        'list_sort(list({0}) filter (where {0} is not null))',
+        spark='nullif(sort_array(collect_list({0})), array())'
+    ).format(value) }}
+{%- endmacro %}
+
+
+{% macro unnested(list) -%}
+    {{ tideline.spelled('unnest', spark='explode') }}({{ list }})
 {%- endmacro %}

@@ -3,11 +3,61 @@
 {% endmacro %}
 
 
-{% macro replace_table(relation, sql) %}
+{% macro run_statement(sql) %}
+    {%- call statement('step') %}{{ sql }}{% endcall -%}
+{% endmacro %}
+
+
+{% macro replace_table(relation, sql, partition_by=none) %}
     {%- if tideline.on_spark() -%}
-        {%- do write_draft(relation, sql) -%}
+        {%- do write_draft(relation, sql, partition_by=partition_by) -%}
         {%- do adopt_draft(relation) -%}
     {%- else -%}
-        {%- call statement('replace') %}create or replace table {{ relation }} as {{ sql }}{% endcall -%}
+        {%- do tideline.run_statement('create or replace table ' ~ relation ~ ' as ' ~ sql) -%}
     {%- endif -%}
+{% endmacro %}
+
+
+{% macro append_rows(relation, sql) %}
+    {%- do tideline.run_statement('insert into ' ~ relation ~ ' by name select * from (' ~ sql ~ '\n) as new_rows') -%}
+{% endmacro %}
+
+
+{% macro drop_partitions(relation, column, values) %}
+    {%- if values -%}
+        {%- do tideline.run_statement(tideline.spelled(
+            'delete from ' ~ relation ~ ' where ' ~ tideline.is_one_of(column, values),
+            spark='alter table ' ~ relation ~ ' drop if exists partition (' ~ column ~ " = '"
+                ~ values | join("'), partition (" ~ column ~ " = '") ~ "')"
+        )) -%}
+    {%- endif -%}
+{% endmacro %}
+
+
+{% macro overwrite_partitions(relation, column, values, rows) %}
+    {%- if tideline.on_spark() -%}
+        {%- do tideline.run_statement('insert overwrite table ' ~ relation ~ ' by name select * from ' ~ rows) -%}
+    {%- else -%}
+        {%- do tideline.drop_partitions(relation, column, values) -%}
+        {%- do tideline.append_rows(relation, 'select * from ' ~ rows) -%}
+    {%- endif -%}
+{% endmacro %}
+
+
+{# DuckDB numbers the rows from 0, and frees a dropped table, only outside a transaction. #}
+{% macro scratch_table(name, sql) %}
+    {%- do adapter.commit() -%}
+    {%- if tideline.on_spark() -%}
+        {%- set relation = tideline.dump_table(this, name) -%}
+        {%- do write_draft(relation, sql) -%}
+        {{ return(draft_of(relation)) }}
+    {%- endif -%}
+    {%- do run_query('create or replace temp table ' ~ name ~ ' as ' ~ sql) -%}
+    {{ return(name) }}
+{% endmacro %}
+
+
+{% macro drop_scratch_tables(tables) %}
+    {%- do adapter.commit() -%}
+    {%- for table in tables %}{% do run_query('drop table ' ~ table) %}{% endfor -%}
 {% endmacro %}

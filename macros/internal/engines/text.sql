@@ -32,3 +32,19 @@
 {% macro fail(message) -%}
     {{ tideline.spelled('error', spark='raise_error') }}({{ message }})
 {%- endmacro %}
+
+
+{% macro matches(text, pattern) -%}
+    {{ tideline.spelled('regexp_matches', spark='regexp_like') }}({{ text }}, {{ tideline.text_literal(pattern) }})
+{%- endmacro %}
+
+
+{% macro without(text, pattern) -%}
+    regexp_replace({{ text }}, {{ tideline.text_literal(pattern) }}, ''{{ tideline.spelled(", 'g'", spark='') }})
+{%- endmacro %}
+
+
+{% macro quoted_name(name) %}
+    {%- set mark = tideline.spelled('"', spark='`') -%}
+    {{ return(mark ~ name.replace(mark, mark * 2) ~ mark) }}
+{% endmacro %}

@@ -27,11 +27,19 @@ macros:
     arguments:
       - {name: folder, type: string, description: The source's folder.}
 
+  - name: keep_copies_until_read
+    description: >
+      For a files model: has the copies that it downloads removed at the end of the command, once
+      the models after it that call `fetch_files` have succeeded.
+    docs: {show: false}
+    arguments:
+      - {name: source, type: any, description: "The source, or its folder's name."}
+
   - name: track_files
     description: >
       The query of a `stg_<source>__files` model, which is incremental by `source_file`: one row for
       each file that the source has ever had, with a checksum of its unpacked content. A file is
-      read for its checksum only when its size or times have changed. It refuses an empty, cut-off
+      read for its checksum only when its size, times or ETag have changed. It refuses an empty, cut-off
       or corrupt file, and a link that leads nowhere. `version` is what should be staged from the
       file: its checksum, `withdrawn`, or null (whatever is staged already) once it has been
       deleted.

@@ -1,4 +1,5 @@
 {% macro track_files(listing, extensions, longest_line=0) %}
+{%- do tideline.keep_copies_until_read(listing) -%}
 {%- set files %}
 with
 
@@ -42,12 +43,12 @@ wanted as materialized (
     select
         named.*,
         case
-            when named.signature = known.signature then known.checksum
+            when named.signature in string_split(known.signature, ' ') then known.checksum
             when named.file_name like '%/' then named.signature
         end as checksum,
         regexp_matches(named.source_file, '(?i)\.({{ extensions | join("|") }})\.(zip|bz2|xz|zst)$') as is_packed
     from named
-    left join known on named.file_name = known.file_name
+    left join known on named.source_file = known.source_file
     where named.file_format in ('{{ extensions | join("', '") }}') or named.file_name like '%/' or is_packed or named.fault is not null
 ),
 
@@ -67,10 +68,10 @@ inspected as (
     left join inspections on wanted.path = inspections.path
 ),
 
--- A file and its gzipped form are one file.
+-- A file and its gzipped form are one file. It keeps both signatures, so that neither is read again.
 present as (
     select
-        *,
+        * replace (string_agg(signature, ' ' order by file_name) over forms as signature),
         coalesce(
             max(own_problem) over forms,
             case when count(distinct checksum) over forms > 1 then 'differs from its gzipped form beside it' end

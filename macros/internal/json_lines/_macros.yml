@@ -1,45 +1,21 @@
 macros:
-  - name: json_types
-    description: The types that a field can have, and how each is read, recognized and named.
-    docs: {show: false}
-
-  - name: json_line_type
-    description: Declared fields as the type of a whole line.
-    docs: {show: false}
-    arguments:
-      - name: fields
-        type: dict[string, any]
-        description: Each column's name, with its dotted `path` and its `type`.
-
   - name: json_pattern_of
-    description: A regular expression that matches only valid JSON of a type, as usually written.
+    description: >
+      A regular expression that matches the usual spellings of a declared type, and nothing invalid.
     docs: {show: false}
     arguments:
       - name: type
         type: any
-        description: >
-          `text`, `integer`, `number`, `boolean`, a list of one type, or a dict of types.
-
-  - name: json_paths_of
-    description: Every JSON path within a type, with what may be found there.
-    docs: {show: false}
-    arguments:
-      - name: type
-        type: any
-        description: >
-          `text`, `integer`, `number`, `boolean`, a list of one type, or a dict of types.
-      - {name: path, type: string, description: Used in recursion.}
+        description: A type's name, `[type]` for a list, a dict for an object.
 
   - name: parse_json_lines
     description: >
-      Adds a column for each declared field, with lists as canonical sets; `line_fault`, which says
-      why a line cannot be read; and `shape`, for `shape_faults` to check.
+      One row per line: a column for each field, the line's `shape` if it is unusual, and its
+      `fault` if it has one.
     docs: {show: false}
     arguments:
-      - {name: lines, type: relation, description: Rows with a column `line`.}
-      - name: fields
-        type: dict[string, any]
-        description: Each column's name, with its dotted `path` and its `type`.
+      - {name: lines, type: string, description: A table or a subquery of lines.}
+      - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
 
   - name: json_shape
     description: The shape of an unusual line, or `broken`.
@@ -49,29 +25,51 @@ macros:
       - {name: type, type: any, description: The line's declared type.}
 
   - name: value_faults
-    description: Cases for the faults that a shape does not show, on DuckDB.
+    description: Pairs of a condition and a message, for the values that their types would alter.
     docs: {show: false}
     arguments:
-      - {name: fields, type: "dict[string, any]", description: As for `parse_json_lines`.}
-
-  - name: read_lines
-    description: A file, plain or gzipped, as one column `line`.
-    docs: {show: false}
-    arguments:
-      - {name: file, type: "dict[string, any]", description: A row of a files model.}
-      - {name: numbered, type: boolean, description: "Add `line_number`, which is null on Spark."}
-
-  - name: longest_line
-    description: The most bytes that a line of a dump may have.
-    docs: {show: false}
+      - {name: given, type: string, description: A SQL expression.}
+      - name: type
+        type: any
+        description: A type's name, `[type]` for a list, a dict for an object.
+      - {name: name, type: string, description: The field's dotted name.}
+      - {name: depth, type: integer, description: Used in recursion.}
 
   - name: shape_faults
     description: >
-      For each `shape` among parsed records, the fields of the wrong type with what was `expected`,
-      and the undeclared fields, where that is null.
+      For each shape, its fields that are not the `expected` type or, with null there, unknown.
     docs: {show: false}
     arguments:
-      - {name: records, type: relation, description: Rows from `parse_json_lines`.}
-      - name: fields
-        type: dict[string, any]
-        description: Each column's name, with its dotted `path` and its `type`.
+      - {name: records, type: string, description: A table or a query.}
+      - {name: line_type, type: "dict[string, any]", description: The fields as one tree.}
+
+  - name: json_nodes_of
+    description: >
+      Each node of a declared type: its JSON path, and what a line's shape may have there.
+    docs: {show: false}
+    arguments:
+      - name: type
+        type: any
+        description: A type's name, `[type]` for a list, a dict for an object.
+      - {name: path, type: string, description: Used in recursion.}
+      - {name: parent, type: string, description: Used in recursion.}
+      - {name: key, type: string, description: Used in recursion.}
+
+  - name: with_long_numbers_quoted
+    description: A line of JSON in which numbers that a float may not hold are marked text.
+    docs: {show: false}
+    arguments:
+      - {name: line, type: string, description: A SQL expression.}
+
+  - name: with_long_numbers_unquoted
+    description: JSON text in which the marked numbers are numbers again.
+    docs: {show: false}
+    arguments:
+      - {name: json, type: string, description: A SQL expression.}
+
+  - name: hidden_shape_faults
+    description: >
+      `when` clauses for faults of structure that `shape_faults` cannot see.
+    docs: {show: false}
+    arguments:
+      - {name: line_type, type: "dict[string, any]", description: The fields as one tree.}

@@ -1,5 +1,4 @@
-{% macro parse_json_lines(lines, fields) -%}
-{%- set line_type = tideline.json_line_type(fields) -%}
+{% macro parse_json_lines(lines, dump) -%}
 with
 
 -- One match proves that a line is JSON, with known fields of the right types. Only the other
@@ -8,8 +7,8 @@ screened as (
     select
         *,
         case
-            when {{ tideline.matches_whole('line', tideline.json_pattern_of(line_type)) }} then null
-            else {{ tideline.json_shape('line', line_type) }}
+            when {{ tideline.matches_whole('line', tideline.json_pattern_of(dump.line_type)) }} then null
+            else {{ tideline.json_shape('line', dump.line_type) }}
         end as shape
     from {{ lines }}
 ),
@@ -17,35 +16,67 @@ screened as (
 decoded as (
     select
         *,
-        {{ tideline.typed_json("case when shape = 'broken' then null else line end", line_type) }} as record
+        {{ tideline.typed_json(
+            "case when shape is null then line when shape != 'broken' then " ~ tideline.with_long_numbers_quoted('line') ~ " end",
+            dump.line_type,
+            form='given'
+        ) }} as record
     from screened
 ),
 
 flattened as (
     select
         *
-        {%- for column, field in fields.items() %},
-        record{% for key in field.path.split('.') %}.{{ adapter.quote(key) }}{% endfor %} as given_{{ column }}
+        {%- for field in dump.fields %},
+        {{ 'coalesce' if field.paths[1:] }}(
+            {%- for path in field.paths -%}
+                record{% for key in path %}.{{ tideline.quoted_name(key) }}{% endfor %}{{ ', ' if not loop.last }}
+            {%- endfor -%}
+        ) as given_{{ loop.index }}
         {%- endfor %}
     from decoded
+),
+
+typed as (
+    select
+        *
+        {%- for field in dump.fields %},
+        {%- set given = 'given_' ~ loop.index %}
+        {% if field.rule -%}
+            {{ field.rule.replace('{value}', given) }}
+        {%- elif field.is_list -%}
+            {{ tideline.canonical_list(given, field.type, is_given=true) }}
+        {%- else -%}
+            {{ tideline.canonical_value(given, field.type, is_given=true) }}
+        {%- endif %} as {{ field.stored }}
+        {%- endfor %}
+    from flattened
 )
 
 select
-    *,
-    {%- for column, field in fields.items() %}
-    {% if field.type is string -%}
-        {{ tideline.canonical_value('given_' ~ column, field.type) }}
-    {%- else -%}
-        {{ tideline.canonical_set('given_' ~ column, field.type[0]) }}
-    {%- endif %} as {{ column }},
-    {%- endfor %}
+    part,
+    line_hash,
+    {{ dump.fields | map(attribute='stored') | join(', ') }},
+    shape,
     case
-        when shape is null then null
         when shape = 'broken' then 'is not valid JSON'
         when shape not like '{{ "{%" }}' then 'is not a JSON object'
-        {{ tideline.value_faults(fields) if not tideline.on_spark() }}
-    end as line_fault
-from flattened
+        {{ tideline.hidden_shape_faults(dump.line_type) if not tideline.on_spark() }}
+        {%- for field in dump.fields %}
+        {%- set given = 'given_' ~ loop.index %}
+        {%- for condition, fault in tideline.value_faults(given, field.type, field.name) %}
+        when {{ condition }} then {{ tideline.text_literal(fault) }}
+        {%- endfor %}
+        {%- if field.is_key %}
+        when {{ given }} is null then {{ tideline.text_literal('has no ' ~ field.names | join(' or ')) }}
+        {%- endif %}
+        {%- if field.rule %}
+        when {{ given }} is not null and {{ field.stored }} is null
+            then {{ tideline.text_literal('has an invalid ' ~ field.called) }}
+        {%- endif %}
+        {%- endfor %}
+    end as fault
+from typed
 {%- endmacro %}
 
 
@@ -55,28 +86,44 @@ from flattened
 {%- endmacro %}
 
 
-{% macro value_faults(fields) -%}
-    when length(regexp_replace(shape, '[^\[{]+', '', 'g')) > 1000
-        then 'nests more than 1,000 lists and objects'
-    {%- for column, field in fields.items() if field.type in ('integer', 'number') %}
-    when
-        not isfinite(given_{{ column }}::double)
-        or coalesce(given_{{ column }}::double, 'nan')
-        != try_cast(json_extract_string(line, '$.{{ field.path }}') as double)
-        then 'has a value for {{ field.path }} that is not {{ tideline.json_types()[field.type].words }} of 64 bits'
-    {%- endfor %}
+{% macro hidden_shape_faults(line_type) -%}
+    when length(regexp_replace(shape, '[^\[{]+', '', 'g')) > 1000 then 'nests more than 1,000 lists and objects'
     {#- The shape of a list of mixed types is that of a list of empty objects. #}
-    {%- for path, type in tideline.json_paths_of(tideline.json_line_type(fields)).items() if '[0]' in path %}
-    {%- set members = path.replace('[0]', '[*]') %}
-    {%- if 'OBJECT' in type.found_as %}
-    when not list_has_all(['OBJECT', 'NULL'], json_type(line, '{{ members }}'))
-    {%- elif 'DOUBLE' in type.found_as %}
-    when list_bool_or([
-        not isfinite(number){{ ' or number % 1 != 0' if type.sql == 'bigint' }}
-        for number in try_cast(json_extract_string(line, '{{ members }}') as double[])
-    ])
-    {%- else %}{% continue %}
-    {%- endif %}
-        then 'has a value for {{ path[2:].replace("[0]", "[]") }} that is not {{ type.words }}'
+    {%- for node in tideline.json_nodes_of(line_type) if '[0]' in node.path and node.words == 'an object' %}
+    when
+        contains(shape, '"JSON"')
+        and not list_has_all(['OBJECT', 'NULL'], json_type(line, {{ tideline.text_literal(node.path.replace('[0]', '[*]')) }}))
+        then {{ tideline.text_literal(
+            'has a value for ' ~ node.path[2:].replace('[0]', '[]').replace('"', '') ~ ' that is not an object'
+        ) }}
     {%- endfor %}
 {%- endmacro %}
+
+
+{% macro value_faults(given, type, name, depth=1) %}
+    {%- set faults = [] -%}
+    {%- if type in ('text', 'boolean', 'json') or type in ('integer', 'number') and tideline.on_spark() -%}
+        {#- The shape tells all. -#}
+    {%- elif type is string -%}
+        {%- set is_unusual = 'shape is not null and ' if type in ('integer', 'number') else '' -%}
+        {%- set fault = 'has a value for ' ~ name ~ ' that is not ' ~ tideline.scalar_type(type).words -%}
+        {%- set condition = is_unusual ~ tideline.is_altered(given, type) -%}
+        {%- if type == 'number' -%}
+            {%- do faults.append([
+                condition ~ ' and isfinite(try_cast(' ~ given ~ ' as double))',
+                'has a value for ' ~ name ~ ' that the type number would round (declare it integer or decimal(p,s))',
+            ]) -%}
+        {%- endif -%}
+        {%- do faults.append([condition, fault]) -%}
+    {%- elif type is mapping -%}
+        {%- for key, inner in type.items() -%}
+            {%- do faults.extend(tideline.value_faults(given ~ '.' ~ tideline.quoted_name(key), inner, name ~ '.' ~ key, depth)) -%}
+        {%- endfor -%}
+    {%- else -%}
+        {%- set member = 'member_' ~ depth -%}
+        {%- for condition, fault in tideline.value_faults(member, type[0], name ~ '[]', depth + 1) -%}
+            {%- do faults.append(['array_contains(' ~ tideline.for_each(given, member, condition) ~ ', true)', fault]) -%}
+        {%- endfor -%}
+    {%- endif -%}
+    {{ return(faults) }}
+{% endmacro %}

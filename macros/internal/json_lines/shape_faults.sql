@@ -1,22 +1,28 @@
-{% macro shape_faults(records, fields) -%}
-    {%- if tideline.on_spark() %}{{ return(spark_shape_faults(records, fields)) }}{% endif -%}
+{% macro shape_faults(records, line_type) -%}
+    {%- if tideline.on_spark() %}{{ return(spark_shape_faults(records)) }}{% endif -%}
 with
 
-declared (path, found_as, words) as (
+declared (path, parent, key, found_as, words) as (
     values
-    {%- for path, type in tideline.json_paths_of(tideline.json_line_type(fields)).items() %}
-    ('{{ path }}', {{ type.found_as + ['NULL'] }}, '{{ type.words }}'){{ ',' if not loop.last }}
+    {%- for node in tideline.json_nodes_of(line_type) %}
+    (
+        {{ tideline.text_literals([node.path.replace('"', ''), node.parent.replace('"', ''), node.key]) }},
+        {{ node.found_as + ['NULL'] }}, '{{ node.words }}'
+    ){{ ',' if not loop.last }}
     {%- endfor %}
 ),
 
+-- Paths lose their quotes, which DuckDB writes only around some keys.
 nodes as (
     select
         shapes.shape,
-        node.fullkey as path,
-        node.path as parent_path,
+        replace(node.fullkey, '"', '') as path,
+        replace(node.path, '"', '') as parent,
+        node.key,
         case when node.type = 'VARCHAR' then node.atom ->> '$' else node.type end as found_as
-    from (select distinct shape from {{ records }} where shape is not null) as shapes,
+    from (select distinct shape from {{ records }} where shape is not null and fault is null) as shapes,
         json_tree(shapes.shape) as node
+    where node.key is not null
 )
 
 select
@@ -24,11 +30,8 @@ select
     replace(nodes.path[3:], '[0]', '[]') as field,
     declared.words as expected
 from nodes
-left join declared on nodes.path = declared.path
+left join declared on nodes.parent = declared.parent and nodes.key = declared.key
 where
     not list_contains(declared.found_as, nodes.found_as)
-    or (
-        declared.path is null
-        and nodes.parent_path in (select path from declared where words = 'an object')
-    )
+    or (declared.key is null and nodes.parent in (select path from declared where words = 'an object'))
 {%- endmacro %}

@@ -1,12 +1,24 @@
-{% macro canonical_value(value, type, depth=1) -%}
-    {%- if type == 'number' -%}
-        case when {{ value }} = 0 then 0 else {{ value }} end {#- so that -0.0 is 0.0 #}
-    {%- elif type is string -%}
-        {{ value }}
+{% macro canonical_list(list, type, all_sets=false, is_given=false) -%}
+    nullif({{ tideline.json_of(tideline.canonical_value(list, type, all_sets, is_given)) }}, '[]')
+{%- endmacro %}
+
+
+{% macro canonical_value(value, type, all_sets=false, is_given=false, depth=1) -%}
+    {%- if type is string -%}
+        {%- set typed = tideline.typed_value(value, type) if is_given else value -%}
+        {%- if type == 'number' -%}
+            {{ typed }} + 0 {#- so that -0.0 is 0.0 #}
+        {%- elif type.startswith('decimal') and depth > 1 -%}
+            {{ typed }}::string {#- since JSON readers take a number for a float #}
+        {%- else -%}
+            {{ typed }}
+        {%- endif -%}
     {%- elif type is mapping -%}
         {%- set fields = {} -%}
         {%- for key, key_type in type.items() -%}
-            {%- do fields.update({key: tideline.canonical_value(value ~ '.' ~ adapter.quote(key), key_type, depth)}) -%}
+            {%- do fields.update({key: tideline.canonical_value(
+                value ~ '.' ~ tideline.quoted_name(key), key_type, all_sets, is_given, depth
+            )}) -%}
         {%- endfor -%}
         {{ tideline.struct_of(fields) }}
     {%- else -%}
@@ -14,23 +26,28 @@
         {%- set members = value if type[0] == 'text' else tideline.for_each(
             tideline.only_if(value, member, member ~ ' is not null'),
             member,
-            tideline.canonical_value(member, type[0], depth + 1)
+            tideline.canonical_value(member, type[0], all_sets, is_given, depth + 1)
         ) -%}
-        {%- set sorted = tideline.sorted_set(members, type[0]) -%}
+        {%- set sorted = tideline.sorted_list(members, type[0], all_sets or type[0] == 'text' or type[1:] == ['set']) -%}
         {{ sorted if depth == 1 else 'coalesce(' ~ sorted ~ ', ' ~ tideline.list_of([]) ~ ')' }}
     {%- endif -%}
 {%- endmacro %}
 
 
-{% macro sorted_set(list, member_type) -%}
+{% macro sorted_list(list, member_type, is_set) -%}
     {#- Spark sorts an object with a null field first, and DuckDB last. -#}
     {%- set order = [] -%}
     {%- for key in member_type if member_type is mapping -%}
         {%- do order.append('one.`' ~ key ~ '` is null, one.`' ~ key ~ '`') -%}
     {%- endfor -%}
+    {#- list_distinct builds a hash table for each list, which pays only for a long one. -#}
+    {%- set searched = 'list_filter({0}, lambda one, nth: one is not null and list_position({0}, one) = nth)' -%}
+    {%- set distinct = tideline.spelled(
+        'if(len({0}) <= 16, ' ~ searched ~ ', list_distinct({0}))' if member_type == 'text' else 'list_distinct({0})',
+        spark='array_distinct(array_compact({0}))'
+    ) -%}
     {{ tideline.spelled(
-        'list_sort(list_distinct({0}))',
-        spark='sort_array(transform(array_distinct({0}), one -> struct({1}, one))).one' if order
-            else 'sort_array(array_distinct(array_compact({0})))'
-    ).format(list, order | join(', ')) }}
+        'list_sort({0})',
+        spark='sort_array(transform({0}, one -> struct({1}, one))).one' if order else 'sort_array({0})'
+    ).format(distinct.format(list) if is_set else list, order | join(', ')) }}
 {%- endmacro %}

@@ -5,16 +5,21 @@ models:
     columns:
       - {name: day, description: "The day, in the files' time zone."}
       - {name: first_hour, description: The hour at which the period begins.}
-      - {name: hour_count, description: 24 for the whole day.}
+      - {name: hour_count, description: The period's length in hours; 24 for the whole day.}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
-      - {name: subdivision, description: Empty while the country's cities go by name alone.}
+      - name: subdivision
+        description: >
+          The city's state or province; empty while the country's cities go by name alone.
       - {name: city, description: The city's name.}
       - name: lost_share
         description: The views that it lost, as a part of its country's. A gain is negative.
       - name: earlier_lost_share
-        description: The same two days before, which is no longer news.
-      - {name: fall_score, description: "Its shortfall, in standard deviations."}
-      - {name: change, description: "`went dark`, `lost a bot`, `appeared`, `risen`, or else `fallen`."}
+        description: The city's `lost_share` two days before, which is no longer news.
+      - name: fall_score
+        description: The city's shortfall in the period, in standard deviations.
+      - name: change
+        description: >
+          How the city moved: `went dark`, `lost a bot`, `appeared`, `risen`, or else `fallen`.
 
 unit_tests:
   - name: a_city_is_dark_against_the_others_unless_it_only_lost_a_bot

@@ -18,7 +18,7 @@ models:
           hours.
       - name: dark_hour_count
         description: Hours in a run far below the hours around them, or below any holiday.
-      - {name: dark_hour_score, description: "Their shortfall, in standard deviations."}
+      - {name: dark_hour_score, description: "The dark hours' shortfall, in standard deviations."}
 
 unit_tests:
   - name: a_dip_is_dark_but_a_holidays_first_hours_and_a_single_hour_are_not

@@ -4,7 +4,9 @@ models:
     columns:
       - {name: day, description: "The day, in the files' time zone."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
-      - {name: subdivision, description: Empty while the country's cities go by name alone.}
+      - name: subdivision
+        description: >
+          The city's state or province; empty while the country's cities go by name alone.
       - {name: city, description: The city's name.}
       - {name: city_name, description: "The name, with the subdivision if another city shares it."}
-      - {name: usual_views, description: Its usual views in a whole day.}
+      - {name: usual_views, description: The city's usual views in a whole day.}

@@ -7,7 +7,7 @@ models:
       - {name: day, description: "The day, in the files' time zone."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - name: dark_score
-        description: Their shortfall over the day's periods, in standard deviations.
+        description: The dark cities' shortfall over the day's periods, in standard deviations.
 
 unit_tests:
   - name: traffic_that_turns_up_elsewhere_was_not_lost

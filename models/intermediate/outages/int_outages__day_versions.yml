@@ -3,4 +3,5 @@ models:
     description: One row per day with data, for the models that join countries with their cities.
     columns:
       - {name: day, description: "The day, in the files' time zone."}
-      - {name: version, description: Changes when either was built again for the day.}
+      - name: version
+        description: A text that changes when the day's countries or cities were built again.

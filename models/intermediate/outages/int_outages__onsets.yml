@@ -5,8 +5,7 @@ models:
       - {name: day, description: "The day, in the files' time zone."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - name: rule
-        description: >
-          `collapse`, `cities`, `hours` or `weeks`, whichever holds first.
+        description: The first rule that holds, of `collapse`, `cities`, `hours` and `weeks`.
       - {name: recent_views, description: The level that the following days are held to.}
       - {name: view_deviation, description: "The country's noise, as a fraction."}
       - name: ends_early

@@ -6,15 +6,19 @@ models:
     columns:
       - {name: day, description: "The day, in the files' time zone."}
       - {name: first_hour, description: The hour at which the period begins.}
-      - {name: hour_count, description: 24 for the whole day.}
+      - {name: hour_count, description: The period's length in hours; 24 for the whole day.}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
-      - {name: subdivision, description: Empty while the country's cities go by name alone.}
+      - name: subdivision
+        description: >
+          The city's state or province; empty while the country's cities go by name alone.
       - {name: city, description: The city's name.}
-      - {name: view_count, description: Views by users.}
-      - {name: usual_views, description: Its median in this period of the three weeks before.}
+      - {name: view_count, description: "Page views by users, without bots and spiders."}
+      - name: usual_views
+        description: The city's median views in this period, over the three weeks before.
       - name: deviation
         description: >
-          Its day-to-day noise against the other cities, as a fraction and a standard deviation.
+          The city's day-to-day noise against the other cities, as a fraction and a standard
+          deviation.
 
 unit_tests:
   - name: a_city_keeps_its_past_when_subdivisions_begin

@@ -5,10 +5,11 @@ models:
       - {name: day, description: "The day, in the files' time zone."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - {name: history_days, description: Days with views in the eight weeks before.}
-      - {name: view_count, description: Views by users.}
-      - {name: recent_views, description: The median of the three weeks before.}
+      - {name: view_count, description: "Page views by users, without bots and spiders."}
+      - {name: recent_views, description: The median daily views of the three weeks before.}
       - name: pattern_views
-        description: The same, or null on a day too far above it to show a weekday's pattern.
+        description: >
+          A copy of `recent_views`, but null on a day too far above it to show a weekday's pattern.
       - name: weekday_level
         description: This weekday's usual views, as a part of `recent_views`.
       - name: quietest_level
@@ -17,7 +18,8 @@ models:
       - name: view_deviation
         description: The usual error of `usual_views`, as a fraction and a standard deviation.
       - {name: entropy, description: "City entropy by views, in bits; null without views."}
-      - {name: usual_entropy, description: Its median in the three weeks before.}
+      - name: usual_entropy
+        description: The median city entropy of the three weeks before, in bits.
       - name: entropy_deviation
         description: The usual error of `usual_entropy`, as a standard deviation.
 

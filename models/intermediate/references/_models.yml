@@ -14,7 +14,8 @@ models:
     description: One row per snapshot and wiki, with a version made from those of its files.
     columns:
       - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
-      - {name: version, description: Changes whenever the partition must be built again.}
+      - name: version
+        description: A text that changes whenever the partition must be built again.
 
   - name: int_references__repeated_pages
     description: >
@@ -25,48 +26,64 @@ models:
       - {name: fingerprint, description: "A hash of the copy, which settles ties."}
       - {name: arrival, description: "When its file came. At one revision, the later copy wins."}
       - {name: recency, description: "The copy's rank by revision, which is always 1."}
-      - {name: snapshot, description: As in `stg_page_summaries__pages`.}
-      - {name: wiki_db, description: As in `stg_page_summaries__pages`.}
-      - {name: page_id, description: As in `stg_page_summaries__pages`.}
-      - {name: page_namespace, description: As in `stg_page_summaries__pages`.}
-      - {name: page_title, description: As in `stg_page_summaries__pages`.}
-      - {name: revision_id, description: As in `stg_page_summaries__pages`.}
-      - {name: revision_timestamp, description: As in `stg_page_summaries__pages`.}
-      - {name: html_length, description: As in `stg_page_summaries__pages`.}
-      - {name: wikitext_length, description: As in `stg_page_summaries__pages`.}
-      - {name: automatic_ref_names_count, description: As in `stg_page_summaries__pages`.}
-      - {name: automatic_ref_name_usages_count, description: As in `stg_page_summaries__pages`.}
-      - {name: identical_ref_count, description: As in `stg_page_summaries__pages`.}
-      - {name: list_defined_ref_count, description: As in `stg_page_summaries__pages`.}
-      - {name: nested_ref_count, description: As in `stg_page_summaries__pages`.}
-      - {name: ref_by_top_ref_transclusion_count, description: As in `stg_page_summaries__pages`.}
-      - {name: ref_by_transclusion_count, description: As in `stg_page_summaries__pages`.}
-      - {name: ref_count, description: As in `stg_page_summaries__pages`.}
-      - {name: reflist_count, description: As in `stg_page_summaries__pages`.}
-      - {name: refs_with_solely_transclusion_count, description: As in `stg_page_summaries__pages`.}
-      - {name: refs_with_transclusions_count, description: As in `stg_page_summaries__pages`.}
-      - {name: ref_with_name_count, description: As in `stg_page_summaries__pages`.}
-      - {name: similar_ref_count, description: As in `stg_page_summaries__pages`.}
-      - {name: subref_count, description: As in `stg_page_summaries__pages`.}
-      - {name: transclusion_count, description: As in `stg_page_summaries__pages`.}
-      - {name: unique_name_count, description: As in `stg_page_summaries__pages`.}
-      - {name: potential_ref_transclusions, description: As in `stg_page_summaries__pages`.}
-      - {name: potential_transclusions_with_top_level_refs, description: As in `stg_page_summaries__pages`.}
-      - {name: ref_error_counts_by_type, description: As in `stg_page_summaries__pages`.}
-      - {name: transclusions_inside_refs, description: As in `stg_page_summaries__pages`.}
-      - {name: ref_reuse_counts, description: As in `stg_page_summaries__pages`.}
-      - {name: main_ref_count, description: As in `stg_page_summaries__pages`.}
-      - {name: reflist_item_count, description: As in `stg_page_summaries__pages`.}
-      - {name: ref_reuse_count, description: As in `stg_page_summaries__pages`.}
-      - {name: reflist_subref_item_count, description: As in `stg_page_summaries__pages`.}
-      - {name: subref_reuse_count, description: As in `stg_page_summaries__pages`.}
-      - {name: subrefs_with_errors_count, description: As in `stg_page_summaries__pages`.}
-      - {name: ratio_subrefs_to_main_refs, description: As in `stg_page_summaries__pages`.}
-      - {name: potential_subref_transclusions, description: As in `stg_page_summaries__pages`.}
-      - {name: subref_error_counts_by_type, description: As in `stg_page_summaries__pages`.}
-      - {name: transclusions_inside_subrefs, description: As in `stg_page_summaries__pages`.}
-      - {name: source_file, description: As in `stg_page_summaries__pages`.}
-      - {name: unknown_fields, description: As in `stg_page_summaries__pages`.}
+      - {name: snapshot, description: '{{ doc("page__snapshot") }}'}
+      - {name: wiki_db, description: '{{ doc("page__wiki_db") }}'}
+      - {name: page_id, description: '{{ doc("page__page_id") }}'}
+      - {name: page_namespace, description: '{{ doc("page__page_namespace") }}'}
+      - {name: page_title, description: '{{ doc("page__page_title") }}'}
+      - {name: revision_id, description: '{{ doc("page__revision_id") }}'}
+      - {name: revision_timestamp, description: '{{ doc("page__revision_timestamp") }}'}
+      - {name: html_length, description: '{{ doc("page__html_length") }}'}
+      - {name: wikitext_length, description: '{{ doc("page__wikitext_length") }}'}
+      - name: automatic_ref_names_count
+        description: '{{ doc("page__automatic_ref_names_count") }}'
+      - name: automatic_ref_name_usages_count
+        description: '{{ doc("page__automatic_ref_name_usages_count") }}'
+      - {name: identical_ref_count, description: '{{ doc("page__identical_ref_count") }}'}
+      - {name: list_defined_ref_count, description: '{{ doc("page__list_defined_ref_count") }}'}
+      - {name: nested_ref_count, description: '{{ doc("page__nested_ref_count") }}'}
+      - name: ref_by_top_ref_transclusion_count
+        description: '{{ doc("page__ref_by_top_ref_transclusion_count") }}'
+      - name: ref_by_transclusion_count
+        description: '{{ doc("page__ref_by_transclusion_count") }}'
+      - {name: ref_count, description: '{{ doc("page__ref_count") }}'}
+      - {name: reflist_count, description: '{{ doc("page__reflist_count") }}'}
+      - name: refs_with_solely_transclusion_count
+        description: '{{ doc("page__refs_with_solely_transclusion_count") }}'
+      - name: refs_with_transclusions_count
+        description: '{{ doc("page__refs_with_transclusions_count") }}'
+      - {name: ref_with_name_count, description: '{{ doc("page__ref_with_name_count") }}'}
+      - {name: similar_ref_count, description: '{{ doc("page__similar_ref_count") }}'}
+      - {name: subref_count, description: '{{ doc("page__subref_count") }}'}
+      - {name: transclusion_count, description: '{{ doc("page__transclusion_count") }}'}
+      - {name: unique_name_count, description: '{{ doc("page__unique_name_count") }}'}
+      - name: potential_ref_transclusions
+        description: '{{ doc("page__potential_ref_transclusions") }}'
+      - name: potential_transclusions_with_top_level_refs
+        description: '{{ doc("page__potential_transclusions_with_top_level_refs") }}'
+      - {name: ref_error_counts_by_type, description: '{{ doc("page__ref_error_counts_by_type") }}'}
+      - name: transclusions_inside_refs
+        description: '{{ doc("page__transclusions_inside_refs") }}'
+      - {name: ref_reuse_counts, description: '{{ doc("page__ref_reuse_counts") }}'}
+      - {name: main_ref_count, description: '{{ doc("page__main_ref_count") }}'}
+      - {name: reflist_item_count, description: '{{ doc("page__reflist_item_count") }}'}
+      - {name: ref_reuse_count, description: '{{ doc("page__ref_reuse_count") }}'}
+      - name: reflist_subref_item_count
+        description: '{{ doc("page__reflist_subref_item_count") }}'
+      - {name: subref_reuse_count, description: '{{ doc("page__subref_reuse_count") }}'}
+      - name: subrefs_with_errors_count
+        description: '{{ doc("page__subrefs_with_errors_count") }}'
+      - name: ratio_subrefs_to_main_refs
+        description: '{{ doc("page__ratio_subrefs_to_main_refs") }}'
+      - name: potential_subref_transclusions
+        description: '{{ doc("page__potential_subref_transclusions") }}'
+      - name: subref_error_counts_by_type
+        description: '{{ doc("page__subref_error_counts_by_type") }}'
+      - name: transclusions_inside_subrefs
+        description: '{{ doc("page__transclusions_inside_subrefs") }}'
+      - name: source_file
+        description: The file's path below its source's folder, without `.gz`.
+      - {name: unknown_fields, description: "Names of the fields that were not loaded, or null."}
 
   - name: int_references__wiki_sums
     description: One row per snapshot and wiki, with sums that can be added up over wikis.
@@ -74,7 +91,7 @@ models:
       - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
       - {name: snapshot, description: The date of the dump that was scraped.}
       - {name: wiki_db, description: "The wiki's database name, such as `enwiki`."}
-      - {name: page_count, description: Distinct pages.}
+      - {name: page_count, description: The number of distinct pages.}
       - {name: pages_counting_refs, description: Pages that say whether they have references.}
       - {name: pages_with_refs, description: Pages with references.}
       - name: pages_counting_named_refs
@@ -88,12 +105,15 @@ models:
       - {name: pages_with_subrefs, description: Pages with sub-references.}
       - {name: pages_counting_errors, description: Pages that say whether they have Cite errors.}
       - {name: pages_with_errors, description: Pages with Cite errors.}
-      - {name: ref_count, description: References.}
-      - {name: error_count, description: Cite errors.}
+      - {name: ref_count, description: The number of references on all pages.}
+      - name: error_count
+        description: >
+          The number of Cite errors: faults in a reference that the wiki shows to readers.
       - {name: template_ref_count, description: References made by templates.}
       - name: compared_template_ref_count
-        description: The same, on pages that also give `ref_count`.
-      - {name: compared_ref_count, description: All references on those pages.}
+        description: References made by templates, on pages that also give `ref_count`.
+      - name: compared_ref_count
+        description: All references on the pages that say how many their templates made.
 
   - name: int_references__name_sums
     description: One row per snapshot, wiki and template or error type.
@@ -101,7 +121,7 @@ models:
       - {name: wiki_snapshot, description: "The partition: snapshot and wiki as one text."}
       - {name: snapshot, description: The date of the dump that was scraped.}
       - {name: wiki_db, description: "The wiki's database name, such as `enwiki`."}
-      - {name: kind, description: "`template` or `error`."}
+      - {name: kind, description: "What `entry_name` names: a `template` or an `error`."}
       - {name: entry_name, description: The template or the error type.}
       - {name: page_count, description: Pages on which it occurs.}
       - {name: total, description: "References that it made, or errors of that type."}

@@ -11,7 +11,7 @@ models:
       - {name: build_day, description: "The date in the build id, or null if it is malformed."}
       - name: ping_day
         description: The UTC day on which the ping was submitted or, failing that, created.
-      - {name: ping_count, description: Pings.}
+      - {name: ping_count, description: The number of pings.}
       - {name: missing_client_id_count, description: "Pings with no client id, which are left out."}
       - name: malformed_histogram_count
         description: Pings with a malformed spinner histogram. Its sound buckets still count.
@@ -33,32 +33,44 @@ models:
       system vars.
     columns:
       - {name: build_day, description: The date in the build id.}
-      - {name: version, description: Changes whenever the partition must be built again.}
+      - name: version
+        description: A text that changes whenever the partition must be built again.
 
   - name: int_spinners__build_days
     description: >
       One row per build day of the chosen channel and system, in or out of the window.
     columns:
       - name: lowest_client_id
-        description: With the highest, tells whether several days hold only one client.
-      - {name: highest_client_id, description: See `lowest_client_id`.}
+        description: >
+          The day's lowest client id. With the highest, it tells whether several days hold only one
+          client.
+      - {name: highest_client_id, description: The day's highest client id.}
       - {name: is_from_the_future, description: Whether every ping is dated before its own build.}
-      - {name: build_day, description: As in `tab_spinner_severity`.}
-      - {name: client_count, description: As in `tab_spinner_severity`.}
-      - {name: affected_count, description: As in `tab_spinner_severity`.}
-      - {name: open_ended_count, description: As in `tab_spinner_severity`.}
-      - {name: v_0ms_to_49ms, description: As in `tab_spinner_severity`.}
-      - {name: v_50ms_to_99ms, description: As in `tab_spinner_severity`.}
-      - {name: v_100ms_to_199ms, description: As in `tab_spinner_severity`.}
-      - {name: v_200ms_to_399ms, description: As in `tab_spinner_severity`.}
-      - {name: v_400ms_to_799ms, description: As in `tab_spinner_severity`.}
-      - {name: v_800ms_to_999ms, description: As in `tab_spinner_severity`.}
-      - {name: v_1000ms_to_2296ms, description: As in `tab_spinner_severity`.}
-      - {name: v_2297ms_to_5276ms, description: As in `tab_spinner_severity`.}
-      - {name: v_5277ms_to_12123ms, description: As in `tab_spinner_severity`.}
-      - {name: v_12124ms_to_27855ms, description: As in `tab_spinner_severity`.}
-      - {name: v_27856ms_to_63999ms, description: As in `tab_spinner_severity`.}
-      - {name: v_64000ms_or_higher, description: As in `tab_spinner_severity`.}
+      - {name: build_day, description: The date in the build id.}
+      - {name: client_count, description: Distinct clients that sent a ping from that day's builds.}
+      - {name: affected_count, description: "Clients that saw a spinner: the sum of the bands."}
+      - name: open_ended_count
+        description: >
+          The clients in `v_1000ms_to_2296ms` that sent no long histogram, as current Firefox does
+          not. Their spinner took a second or more, and may have been much longer.
+      - {name: v_0ms_to_49ms, description: Clients whose longest spinner was 0 to 49 ms.}
+      - {name: v_50ms_to_99ms, description: Clients whose longest spinner was 50 to 99 ms.}
+      - {name: v_100ms_to_199ms, description: Clients whose longest spinner was 100 to 199 ms.}
+      - {name: v_200ms_to_399ms, description: Clients whose longest spinner was 200 to 399 ms.}
+      - {name: v_400ms_to_799ms, description: Clients whose longest spinner was 400 to 799 ms.}
+      - {name: v_800ms_to_999ms, description: Clients whose longest spinner was 800 to 999 ms.}
+      - name: v_1000ms_to_2296ms
+        description: >
+          Clients whose longest spinner was 1000 to 2296 ms, and those of `open_ended_count`.
+      - {name: v_2297ms_to_5276ms, description: Clients whose longest spinner was 2297 to 5276 ms.}
+      - name: v_5277ms_to_12123ms
+        description: Clients whose longest spinner was 5277 to 12123 ms.
+      - name: v_12124ms_to_27855ms
+        description: Clients whose longest spinner was 12124 to 27855 ms.
+      - name: v_27856ms_to_63999ms
+        description: Clients whose longest spinner was 27856 to 63999 ms.
+      - name: v_64000ms_or_higher
+        description: Clients whose longest spinner was 64000 ms or more.
 
   - name: int_spinners__window
     description: >

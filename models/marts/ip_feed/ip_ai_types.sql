@@ -1,1 +1,1 @@
-{{ set_members(newest_ip_snapshot(), 'ai_types', member='ai_type') }}
+{{ dump_list(ref('stg_ip_feed__records'), 'ai_types', member='ai_type') }}

@@ -1,1 +1,1 @@
-{{ set_members(newest_ip_snapshot(), 'behaviors', member='behavior') }}
+{{ dump_list(ref('stg_ip_feed__records'), 'behaviors', member='behavior') }}

@@ -1,1 +1,1 @@
-{{ set_members(newest_ip_snapshot(), 'client_types', member='client_type') }}
+{{ dump_list(ref('stg_ip_feed__records'), 'client_types', member='client_type') }}

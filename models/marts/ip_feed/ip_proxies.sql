@@ -1,1 +1,1 @@
-{{ set_members(newest_ip_snapshot(), 'proxies', member='proxy') }}
+{{ dump_list(ref('stg_ip_feed__records'), 'proxies', member='proxy') }}

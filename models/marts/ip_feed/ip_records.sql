@@ -1,13 +1,8 @@
 {{ config(materialized='view') }}
 
-with
-
-records as (
-    select * from {{ newest_ip_snapshot() }}
-)
-
 select
     ip,
-    {{ served_record_hash() }} as record_hash,
-    {{ compared_ip_columns().values() | join(',\n    ') }}
-from records
+    record_hash,
+    {{ ip_feed_fields() | reject('in', ip_feed_lists()) | join(',\n    ') }},
+    {{ ip_feed_lists() | join('_id,\n    ') }}_id
+from {{ ref('stg_ip_feed__records') }}

@@ -1,1 +1,1 @@
-{{ set_members(newest_ip_snapshot(), 'risks', member='risk') }}
+{{ dump_list(ref('stg_ip_feed__records'), 'risks', member='risk') }}

@@ -1,1 +1,1 @@
-{{ set_members(newest_ip_snapshot(), 'services', member='service') }}
+{{ dump_list(ref('stg_ip_feed__records'), 'services', member='service') }}

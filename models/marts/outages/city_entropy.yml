@@ -12,14 +12,18 @@ models:
       - {name: country_code, data_type: string, description: The country's code. `NA` is Namibia.}
       - name: country_name
         data_type: string
-        description: From the seed `countries`, or else the code.
+        description: The country's English name from the seed `countries`, or else its code.
       - name: entropy
         data_type: double
         description: Shannon entropy over cities, in bits, weighted by views.
       - name: row_entropy
         data_type: double
-        description: The same as Wikimedia measures it, by input rows and a city's name alone.
-      - {name: view_count, data_type: bigint, description: Views by users.}
+        description: >
+          Shannon entropy over cities in bits, as Wikimedia measures it: weighted by input rows, and
+          going by a city's name alone.
+      - name: view_count
+        data_type: bigint
+        description: Page views by users, without bots and spiders.
 
 unit_tests:
   - name: a_day_with_no_rows_has_zero_views

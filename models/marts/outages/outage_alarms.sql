@@ -105,7 +105,10 @@ select
             then 'Traffic collapsed for ' || events.dark_hour_count || ' hours'
         else 'Traffic has stayed low nationwide for longer than a holiday'
     end
-    || ': ' || round(100 * events.share_lost)::integer || '% of the expected views were lost'
+    || case
+        when round(100 * events.share_lost) = 0 then ': other traffic made up for the lost views'
+        else ': ' || round(100 * events.share_lost)::integer || '% of the expected views were lost'
+    end
     || coalesce(
         ', and city entropy was ' || events.entropy::decimal(4, 2) || ' bits against a usual '
         || events.usual_entropy::decimal(4, 2),

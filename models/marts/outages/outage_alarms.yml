@@ -1,6 +1,6 @@
 models:
   - name: outage_alarms
-    description: One row per outage.
+    description: One row per internet outage, from its first day to its last, with what went dark.
     config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
@@ -9,26 +9,36 @@ models:
       - {name: country_code, data_type: string, description: The country's code. `NA` is Namibia.}
       - name: country_name
         data_type: string
-        description: From the seed `countries`, or else the code.
-      - {name: first_day, data_type: date, description: Decided by that day and earlier ones alone.}
+        description: The country's English name from the seed `countries`, or else its code.
+      - name: first_day
+        data_type: date
+        description: The day on which the alarm began. Data for later days never moves it.
       - name: last_day
         data_type: date
-        description: Its last day, or the newest day while it lasts.
-      - {name: is_ongoing, data_type: boolean, description: Whether it reaches the newest day.}
+        description: The outage's last day, or the newest day while it lasts.
+      - name: is_ongoing
+        data_type: boolean
+        description: Whether the outage reaches the newest day with data.
       - name: is_muted
         data_type: boolean
-        description: Whether it overlaps a row of the seed `muted_outages`.
+        description: Whether the outage overlaps a row of the seed `muted_outages`.
       - name: kind
         data_type: string
         description: >
-          The gravest of its days: `nationwide`, `cities` or `hours`.
+          What went dark on the outage's gravest day: the country (`nationwide`), some `cities`, or
+          some `hours`.
       - name: share_lost
         data_type: double
-        description: The part of its days' expected views that was lost, 0 to 1.
+        description: >
+          The share of the country's expected views that was lost during the outage, 0 to 1.
       - name: entropy
         data_type: double
-        description: On the day furthest from the usual; null in a total blackout.
-      - {name: usual_entropy, data_type: double, description: The entropy before it began.}
+        description: >
+          City entropy in bits, on the outage's day furthest from the usual; null in a total
+          blackout.
+      - name: usual_entropy
+        data_type: double
+        description: The usual city entropy before the outage began, in bits.
       - name: dark_hour_count
         data_type: integer
         description: Hours in which the whole country's traffic had collapsed.
@@ -36,5 +46,6 @@ models:
       - name: dark_cities
         data_type: string
         description: >
-          Their names, largest first. Null when the whole country fell only for hours, or evenly.
+          The names of the cities that went dark, largest first. Null when the whole country fell
+          only for hours, or evenly.
       - {name: reason, data_type: string, description: "What happened, in a sentence."}

@@ -16,7 +16,9 @@ models:
       - name: wiki_db
         data_type: string
         description: The wiki's database name, such as `enwiki`.
-      - {name: page_id, data_type: bigint, description: The page.}
-      - {name: page_title, data_type: string, description: Its title.}
-      - {name: error_type, data_type: string, description: The error's message key.}
+      - {name: page_id, data_type: bigint, description: The page's id in its wiki.}
+      - {name: page_title, data_type: string, description: The title of the page.}
+      - name: error_type
+        data_type: string
+        description: The kind of Cite error, as its message key, such as `cite_error_ref_no_input`.
       - {name: error_count, data_type: bigint, description: Errors of that type on the page.}

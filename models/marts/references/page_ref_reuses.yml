@@ -1,6 +1,6 @@
 models:
   - name: page_ref_reuses
-    description: One row per page and item of its `ref_reuse_counts`.
+    description: One row per page and reference that it uses more than once.
     config: {contract: {enforced: true}}
     data_tests:
       - has_grain:
@@ -16,8 +16,10 @@ models:
       - name: wiki_db
         data_type: string
         description: The wiki's database name, such as `enwiki`.
-      - {name: page_id, data_type: bigint, description: The page.}
+      - {name: page_id, data_type: bigint, description: The page's id in its wiki.}
       - name: list_position
         data_type: integer
-        description: The item's place in the list, from 1.
-      - {name: reuse_count, data_type: bigint, description: The item.}
+        description: The reference's place in the page's `ref_reuse_counts`, from 1.
+      - name: reuse_count
+        data_type: bigint
+        description: The scraper's count of reuse for that one reference.

@@ -12,103 +12,101 @@ models:
           config:
             meta: {partition_by: wiki_snapshot, versions: int_references__repeated_pages}
     columns:
-      - {name: snapshot, data_type: date, description: The date of the dump that was scraped.}
-      - name: wiki_db
-        data_type: string
-        description: The wiki's database name, such as `enwiki`.
-      - name: page_id
-        data_type: bigint
-        description: The page's id in its wiki. Every row must have one.
-      - name: page_namespace
-        data_type: string
-        description: The page's namespace, as text. Articles are in `0`.
-      - {name: page_title, data_type: string, description: The page's title.}
-      - {name: revision_id, data_type: bigint, description: The revision that was scraped.}
+      - {name: snapshot, data_type: date, description: '{{ doc("page__snapshot") }}'}
+      - {name: wiki_db, data_type: string, description: '{{ doc("page__wiki_db") }}'}
+      - {name: page_id, data_type: bigint, description: '{{ doc("page__page_id") }}'}
+      - {name: page_namespace, data_type: string, description: '{{ doc("page__page_namespace") }}'}
+      - {name: page_title, data_type: string, description: '{{ doc("page__page_title") }}'}
+      - {name: revision_id, data_type: bigint, description: '{{ doc("page__revision_id") }}'}
       - name: revision_timestamp
         data_type: timestamp
-        description: When that revision was saved, in UTC.
-      - {name: html_length, data_type: bigint, description: Length of the rendered HTML.}
-      - {name: wikitext_length, data_type: bigint, description: Length of the wikitext.}
+        description: '{{ doc("page__revision_timestamp") }}'
+      - {name: html_length, data_type: bigint, description: '{{ doc("page__html_length") }}'}
+      - name: wikitext_length
+        data_type: bigint
+        description: '{{ doc("page__wikitext_length") }}'
       - name: automatic_ref_names_count
         data_type: bigint
-        description: Distinct names such as `:0` that the visual editor made up.
+        description: '{{ doc("page__automatic_ref_names_count") }}'
       - name: automatic_ref_name_usages_count
         data_type: bigint
-        description: References that carry such a name.
+        description: '{{ doc("page__automatic_ref_name_usages_count") }}'
       - name: identical_ref_count
         data_type: bigint
-        description: References whose text equals another's on the page.
+        description: '{{ doc("page__identical_ref_count") }}'
       - name: list_defined_ref_count
         data_type: bigint
-        description: References defined inside the reference list.
+        description: '{{ doc("page__list_defined_ref_count") }}'
       - name: nested_ref_count
         data_type: bigint
-        description: References inside another reference.
+        description: '{{ doc("page__nested_ref_count") }}'
       - name: ref_by_top_ref_transclusion_count
         data_type: bigint
-        description: References made by a template whose top-level output is the reference.
+        description: '{{ doc("page__ref_by_top_ref_transclusion_count") }}'
       - name: ref_by_transclusion_count
         data_type: bigint
-        description: References made by a template.
-      - {name: ref_count, data_type: bigint, description: References on the page.}
-      - {name: reflist_count, data_type: bigint, description: Reference lists on the page.}
+        description: '{{ doc("page__ref_by_transclusion_count") }}'
+      - {name: ref_count, data_type: bigint, description: '{{ doc("page__ref_count") }}'}
+      - {name: reflist_count, data_type: bigint, description: '{{ doc("page__reflist_count") }}'}
       - name: refs_with_solely_transclusion_count
         data_type: bigint
-        description: References that hold a template and nothing else.
+        description: '{{ doc("page__refs_with_solely_transclusion_count") }}'
       - name: refs_with_transclusions_count
         data_type: bigint
-        description: References that hold at least one template.
-      - {name: ref_with_name_count, data_type: bigint, description: References that have a name.}
+        description: '{{ doc("page__refs_with_transclusions_count") }}'
+      - name: ref_with_name_count
+        data_type: bigint
+        description: '{{ doc("page__ref_with_name_count") }}'
       - name: similar_ref_count
         data_type: bigint
-        description: References whose text nearly equals another's on the page.
-      - name: subref_count
+        description: '{{ doc("page__similar_ref_count") }}'
+      - {name: subref_count, data_type: bigint, description: '{{ doc("page__subref_count") }}'}
+      - name: transclusion_count
         data_type: bigint
-        description: Sub-references, which add details to a main reference.
-      - {name: transclusion_count, data_type: bigint, description: Uses of templates on the page.}
-      - {name: unique_name_count, data_type: bigint, description: Distinct reference names.}
+        description: '{{ doc("page__transclusion_count") }}'
+      - name: unique_name_count
+        data_type: bigint
+        description: '{{ doc("page__unique_name_count") }}'
       - name: potential_ref_transclusions
         data_type: map(string, bigint)
-        description: Map from a template to the references that it may have made.
+        description: '{{ doc("page__potential_ref_transclusions") }}'
       - name: potential_transclusions_with_top_level_refs
         data_type: map(string, bigint)
-        description: The same, for references at the top level of the template's output.
+        description: '{{ doc("page__potential_transclusions_with_top_level_refs") }}'
       - name: ref_error_counts_by_type
         data_type: map(string, bigint)
-        description: Map from a Cite error's message key to its count.
+        description: '{{ doc("page__ref_error_counts_by_type") }}'
       - name: transclusions_inside_refs
         data_type: map(string, bigint)
-        description: Map from a template to its uses inside references.
+        description: '{{ doc("page__transclusions_inside_refs") }}'
       - name: ref_reuse_counts
         data_type: bigint[]
-        description: List with a count for each reference that is reused.
-      - name: main_ref_count
-        data_type: bigint
-        description: References that are no sub-reference.
+        description: '{{ doc("page__ref_reuse_counts") }}'
+      - {name: main_ref_count, data_type: bigint, description: '{{ doc("page__main_ref_count") }}'}
       - name: reflist_item_count
         data_type: bigint
-        description: Items in the reference lists.
+        description: '{{ doc("page__reflist_item_count") }}'
       - name: ref_reuse_count
         data_type: bigint
-        description: Uses of a reference after its first.
+        description: '{{ doc("page__ref_reuse_count") }}'
       - name: reflist_subref_item_count
         data_type: bigint
-        description: Sub-references in the reference lists.
+        description: '{{ doc("page__reflist_subref_item_count") }}'
       - name: subref_reuse_count
         data_type: bigint
-        description: Uses of a sub-reference after its first.
+        description: '{{ doc("page__subref_reuse_count") }}'
       - name: subrefs_with_errors_count
         data_type: bigint
-        description: Sub-references with a Cite error.
+        description: '{{ doc("page__subrefs_with_errors_count") }}'
       - name: ratio_subrefs_to_main_refs
         data_type: double
-        description: Sub-references for each main reference.
+        description: '{{ doc("page__ratio_subrefs_to_main_refs") }}'
       - name: potential_subref_transclusions
         data_type: map(string, bigint)
-        description: Map from a template to the sub-references that it may have made.
+        description: '{{ doc("page__potential_subref_transclusions") }}'
       - name: subref_error_counts_by_type
         data_type: map(string, bigint)
-        description: Map from a Cite error's message key to its count in sub-references.
+        description: '{{ doc("page__subref_error_counts_by_type") }}'
       - name: transclusions_inside_subrefs
         data_type: map(string, bigint)
-        description: Map from a template to its uses inside sub-references.
+        description: '{{ doc("page__transclusions_inside_subrefs") }}'

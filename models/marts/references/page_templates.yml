@@ -16,9 +16,15 @@ models:
       - name: wiki_db
         data_type: string
         description: The wiki's database name, such as `enwiki`.
-      - {name: page_id, data_type: bigint, description: The page.}
+      - {name: page_id, data_type: bigint, description: The page's id in its wiki.}
       - name: field
         data_type: string
         description: The column of `page_summary` that the entry is from.
-      - {name: template_name, data_type: string, description: The entry's key.}
-      - {name: template_count, data_type: bigint, description: The entry's value.}
+      - name: template_name
+        data_type: string
+        description: The name of the template, such as `Sfn`.
+      - name: template_count
+        data_type: bigint
+        description: >
+          The references that the template made on the page or, for `transclusions_inside_refs`, its
+          uses inside references.

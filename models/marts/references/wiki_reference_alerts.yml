@@ -12,17 +12,19 @@ models:
         description: The wiki's database name, such as `enwiki`.
       - name: alert
         data_type: string
-        description: "`wiki missing`, `pages fell` or `errors jumped`."
+        description: "What happened: `wiki missing`, `pages fell` or `errors jumped`."
       - name: previous_snapshot
         data_type: date
         description: The wiki's last snapshot before this one.
       - name: previous_count
         data_type: bigint
-        description: Its pages then, or its errors for `errors jumped`.
-      - {name: current_count, data_type: bigint, description: The same count now.}
+        description: The wiki's pages in the previous snapshot, or its errors for `errors jumped`.
+      - name: current_count
+        data_type: bigint
+        description: The wiki's pages in this snapshot, or its errors for `errors jumped`.
       - name: is_newest_snapshot
         data_type: boolean
-        description: Whether `dbt build` warns about the alert.
+        description: Whether the alert is about the newest snapshot, and so is still open.
       - {name: message, data_type: string, description: The alert in words.}
 
 unit_tests:

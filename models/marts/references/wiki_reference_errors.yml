@@ -12,12 +12,15 @@ models:
       - name: wiki_db
         data_type: string
         description: The wiki's database name, such as `enwiki`.
-      - {name: error_type, data_type: string, description: The error's message key.}
+      - name: error_type
+        data_type: string
+        description: The kind of Cite error, as its message key, such as `cite_error_ref_no_input`.
       - {name: page_count, data_type: bigint, description: Pages with the error.}
       - {name: error_count, data_type: bigint, description: Errors of that type.}
       - name: error_count_change
         data_type: bigint
-        description: The change since the previous snapshot, if that is known.
+        description: >
+          The change in errors of that type since the wiki's previous snapshot, if that is known.
 
 unit_tests:
   - name: an_error_that_was_fixed_shows_as_zero

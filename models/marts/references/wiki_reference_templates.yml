@@ -16,12 +16,15 @@ models:
       - name: wiki_db
         data_type: string
         description: The wiki's database name, such as `enwiki`.
-      - {name: template_name, data_type: string, description: The template.}
+      - name: template_name
+        data_type: string
+        description: The name of the template, such as `Sfn`.
       - {name: page_count, data_type: bigint, description: Pages on which it makes references.}
       - {name: ref_count, data_type: bigint, description: References that it makes.}
       - name: share_of_template_refs
         data_type: double
-        description: Its share of those of all the wiki's templates.
+        description: >
+          The template's share of the references that all the wiki's templates make, 0 to 1.
       - name: template_rank
         data_type: bigint
-        description: 1 for the template that makes the most.
+        description: The template's rank in its wiki; 1 for the one that makes the most references.

@@ -12,7 +12,7 @@ models:
       - name: is_selected
         data_type: boolean
         description: Whether these pings are of the chosen channel and system.
-      - {name: ping_count, data_type: bigint, description: Pings.}
+      - {name: ping_count, data_type: bigint, description: The number of pings.}
       - name: missing_client_id_count
         data_type: bigint
         description: Pings with no client id, which are left out.

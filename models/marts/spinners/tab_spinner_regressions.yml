@@ -7,15 +7,22 @@ models:
           arguments: {columns: [build_day, measure]}
     columns:
       - {name: build_day, data_type: date, description: The date in the build id.}
-      - {name: measure, data_type: string, description: "`affected` or `over one second`."}
+      - name: measure
+        data_type: string
+        description: "Which spinners count: any (`affected`), or those of `over one second`."
       - name: client_count
         data_type: bigint
         description: Distinct clients that sent a ping from that day's builds.
-      - {name: hit_count, data_type: bigint, description: Clients that the measure counts.}
-      - {name: hit_share, data_type: double, description: Their share of all clients.}
+      - name: hit_count
+        data_type: bigint
+        description: Clients that saw a spinner of the measure's kind.
+      - name: hit_share
+        data_type: double
+        description: The share of the day's clients that saw such a spinner, 0 to 1.
       - name: baseline_share
         data_type: double
-        description: The same share over the earlier days together.
+        description: >
+          The share of clients that saw such a spinner in the seven build days before, 0 to 1.
       - {name: z_score, data_type: double, description: "The rise in standard errors, by a G-test."}
       - name: lacks_histograms
         data_type: boolean

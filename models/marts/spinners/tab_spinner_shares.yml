@@ -9,8 +9,12 @@ models:
           arguments: {columns: [build_day, band]}
     columns:
       - {name: build_day, data_type: date, description: The date in the build id.}
-      - {name: band, data_type: string, description: The band in words.}
-      - {name: band_from_ms, data_type: integer, description: "Its lower edge, to sort by."}
+      - name: band
+        data_type: string
+        description: The range of a client's longest spinner, such as `50 to 99 ms`.
+      - name: band_from_ms
+        data_type: integer
+        description: The band's lower edge in milliseconds, to sort by.
       - {name: band_count, data_type: bigint, description: Clients in the band.}
       - name: affected_count
         data_type: bigint
@@ -21,7 +25,7 @@ models:
       - {name: band_share, data_type: double, description: The band's share of all clients.}
       - name: band_share_of_affected
         data_type: double
-        description: Its share of the clients that saw a spinner.
+        description: The band's share of the clients that saw a spinner, 0 to 1.
       - name: affected_share
         data_type: double
-        description: The share of all clients that saw one, the same in each row of a day.
+        description: The share of all clients that saw a spinner, the same in each row of a day.

@@ -1,5 +1,8 @@
-{{ config(unique_key='source_file', post_hook="{{ warn(unread_files('ip_feed')) }}") }}
+{{ config(
+    unique_key='source_file',
+    post_hook="{{ alert(unread_files('ip_feed'), kind='unread_file') }}"
+) }}
 
 {{ track_files(
-    source('dumps', 'ip_feed'), extensions=['json', 'ndjson', 'jsonl'], longest_line=longest_line()
+    source('dumps', 'ip_feed'), extensions=dump_formats(), longest_line=longest_line()
 ) }}

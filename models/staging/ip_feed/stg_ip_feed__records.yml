@@ -1,25 +1,14 @@
 models:
   - name: stg_ip_feed__records
     description: >
-      One row per held day and address: the dump's record, flat, with sorted lists and its hashes. A
-      line that is faulty, or two different records for one address, roll the whole run back.
+      One row per address in the newest accepted dump: its record, flat, with sorted lists. Building
+      it reads the new dumps, stores their new records and compares the days. The feed's marts read
+      the tables that it keeps beside it.
     columns:
       - name: snapshot_date
         description: The dump's date.
-      - name: part
-        description: Which of the day's files the record came from, counted in name order.
-      - name: line_hash
-        description: >
-          The md5 of the line as written, by which the next day finds lines that it need not parse.
-      - name: recipe
-        description: >
-          A checksum of the declared and ignored fields. A record is reused only under the same.
       - name: ip
         description: '{{ doc("ip__ip") }}'
-      - name: content_hash
-        description: The hash of the record's meaning, over every field.
-      - name: partial_hash
-        description: The same without the ignored fields; null if none were ignored.
       - name: organization
         description: '{{ doc("ip__organization") }}'
       - name: as_number
@@ -56,33 +45,31 @@ models:
         description: '{{ doc("ip__location_country") }}'
       - name: proxies
         description: '{{ doc("ip__proxies") }}'
-      - name: proxies_id
-        description: The id of its list in `ip_proxies`; null for an empty list.
       - name: behaviors
         description: '{{ doc("ip__behaviors") }}'
-      - name: behaviors_id
-        description: The id of its list in `ip_behaviors`; null for an empty list.
       - name: client_types
         description: '{{ doc("ip__client_types") }}'
-      - name: client_types_id
-        description: The id of its list in `ip_client_types`; null for an empty list.
       - name: services
         description: '{{ doc("ip__services") }}'
-      - name: services_id
-        description: The id of its list in `ip_services`; null for an empty list.
       - name: risks
         description: '{{ doc("ip__risks") }}'
-      - name: risks_id
-        description: The id of its list in `ip_risks`; null for an empty list.
       - name: ai_types
         description: '{{ doc("ip__ai_types") }}'
-      - name: ai_types_id
-        description: The id of its list in `ip_ai_types`; null for an empty list.
       - name: tunnels
         description: '{{ doc("ip__tunnels") }}'
+      - name: proxies_id
+        description: The id that its list has in `ip_proxies`; null for an empty list.
+      - name: behaviors_id
+        description: The id that its list has in `ip_behaviors`; null for an empty list.
+      - name: client_types_id
+        description: The id that its list has in `ip_client_types`; null for an empty list.
+      - name: services_id
+        description: The id that its list has in `ip_services`; null for an empty list.
+      - name: risks_id
+        description: The id that its list has in `ip_risks`; null for an empty list.
+      - name: ai_types_id
+        description: The id that its list has in `ip_ai_types`; null for an empty list.
       - name: tunnels_id
-        description: The id of its list in `ip_tunnels`; null for an empty list.
-      - name: shape
-        description: The line's JSON structure if it is unusual, such as one with an unknown field.
-      - name: fault
-        description: What is wrong with the line. Always null once the run has succeeded.
+        description: The id that its list has in `ip_tunnels`; null for an empty list.
+      - name: record_hash
+        description: 63 bits of an md5 over the meaning of every field that is not ignored.

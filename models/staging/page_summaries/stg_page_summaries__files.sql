@@ -1,4 +1,7 @@
-{{ config(unique_key='source_file', post_hook="{{ warn(unread_files('page_summaries')) }}") }}
+{{ config(
+    unique_key='source_file',
+    post_hook="{{ alert(unread_files('page_summaries'), kind='unread_file') }}"
+) }}
 
 {{ track_files(
     source('dumps', 'page_summaries'),

@@ -14,7 +14,7 @@
 with
 
 as_text as (
-    {{ read_page_summaries(files_to_stage(ref('stg_page_summaries__files'))) }}
+    {{ read_page_summaries(fetch_files(files_to_stage(ref('stg_page_summaries__files')))) }}
 ),
 
 -- One test for the whole row spares nearly every row the slower test of each cell.

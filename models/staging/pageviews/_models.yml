@@ -6,11 +6,13 @@ models:
       `stg_pageviews__file_hours` marks as counted.
     columns:
       - &source_file {name: source_file, description: "The file, below `pageviews/`."}
-      - &day {name: day, description: "From the file's columns, or else from its folders."}
-      - &hour {name: hour, description: 0 to 23; null in daily data.}
-      - {name: country_code, description: In capitals.}
+      - &day
+        name: day
+        description: The day of the views, from the file's columns or else its folders.
+      - &hour {name: hour, description: "The hour of the day, 0 to 23; null in daily data."}
+      - {name: country_code, description: "The country's code, in capitals."}
       - {name: subdivision, description: "The city's state or province, where the file names one."}
-      - {name: city, description: "`Unknown` where the file has none."}
+      - {name: city, description: The city's name; `Unknown` where the file has none.}
       - {name: view_count, description: "The sum of `view_count`, or the rows where a file lacks it."}
       - {name: row_count, description: The number of input rows.}
       - &has_negative_count
@@ -25,19 +27,20 @@ models:
       One row per file and hour, which says whether that hour of that file is counted. This depends
       on the order of arrival, so it is kept and never rebuilt. A file with no usable row has one
       row with a null day.
-    data_tests:
-      - overlaps_are_told:
-          arguments: {folder: pageviews}
     columns:
       - *source_file
       - {name: version, description: The version of the file that was staged.}
       - *day
       - *hour
-      - {name: fingerprint, description: "Equal for equal content, in any format or row order."}
+      - name: fingerprint
+        description: A hash of the hour's rows, equal for equal content in any format or row order.
       - {name: view_count, description: The file's views in this hour.}
       - *has_negative_count
       - *load_number
-      - {name: arrival, description: Rises with each build that finds new or returned files.}
+      - name: arrival
+        description: >
+          The file's place in the order of arrival. It rises with each build that finds new or
+          returned files.
       - name: overlap
         description: "`replaced` or `added` when the newest files cover the same cities and hour."
       - {name: is_replaced, description: "The file was deleted, and another took its place."}

@@ -8,7 +8,7 @@
     }
 ) }}
 
-{% set files = files_to_stage(ref('stg_pageviews__files')) %}
+{% set files = fetch_files(files_to_stage(ref('stg_pageviews__files'))) %}
 
 with
 

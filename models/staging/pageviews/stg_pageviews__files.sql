@@ -1,3 +1,6 @@
-{{ config(unique_key='source_file', post_hook="{{ warn(unread_files('pageviews')) }}") }}
+{{ config(
+    unique_key='source_file',
+    post_hook="{{ alert(unread_files('pageviews'), kind='unread_file') }}"
+) }}
 
 {{ track_files(source('dumps', 'pageviews'), extensions=['parquet', 'csv', 'tsv']) }}

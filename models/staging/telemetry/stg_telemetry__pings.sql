@@ -6,7 +6,7 @@
 with
 
 pings as (
-    {{ read_pings(files_to_stage(ref('stg_telemetry__files'))) }}
+    {{ read_pings(fetch_files(files_to_stage(ref('stg_telemetry__files')))) }}
 ),
 
 histograms as (

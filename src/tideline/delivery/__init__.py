@@ -1,4 +1,4 @@
-"""Makes a table in MariaDB, MySQL or SQLite equal to a DuckDB relation, writing only changes.
+"""Makes a table in a database equal to a DuckDB relation, writing only changes.
 
 `run` leads a delivery: `layout` matches the model to the table, `plan*` read the table back and
 diff it, `guards` and `cascades` may refuse the result, `ordering/` sorts it for the table's

@@ -15,7 +15,6 @@ MAX_DEPTH = 15
 def check_cascades(plan: Plan, allowed: Collection[str]) -> bool:
     """Whether the changes reach other tables. Raises unless those are all `allowed`."""
     sides, is_reached = plan.sides, False
-    allowed = [name.lower() for name in allowed]
     for key in plan.layout.outside:
         old = [(c, sides.old_names[c]) for c in plan.layout.table.named(key.referenced)]
         is_value = " and ".join(f"{name} is not null" for _, name in old)
@@ -23,7 +22,8 @@ def check_cascades(plan: Plan, allowed: Collection[str]) -> bool:
             for batch in sides.in_batches(
                 f"select distinct {sides.literal(old)} from ({rows}) where {is_value}"
             ):
-                points_there = sides.database.is_one_of(key.columns, b",".join(batch)).decode()
+                listed = b",".join(batch)
+                points_there = sides.database.is_one_of(key.child_sql, key.columns, listed).decode()
                 is_reached |= _follow(sides, key, points_there, is_delete, allowed, MAX_DEPTH)
     return is_reached
 
@@ -63,6 +63,7 @@ def _follow(
     sides: Sides, key: ForeignKey, where: str, is_delete: bool, allowed: Collection[str], depth: int
 ) -> bool:
     database = sides.database
+    where += f" and {key.only}" if key.only else ""
     if not depth or not database.query(f"select 1 from {key.child_sql} where {where} limit 1"):
         return False
     rule = key.rule(is_delete)
@@ -71,12 +72,14 @@ def _follow(
         f" {key.child} points to with ({', '.join(key.columns)})"
     )
     together = f"deliver {key.child} together with {sides.layout.table.name}"
+    if key.only:
+        problem, together = f"{problem} from outside --where", "widen --where"
     if not key.acts(is_delete):
         raise TidelineError(
             f"{problem}, which its foreign key forbids. Nothing was written. Check that the source"
             f" is right; if it is, {together}, or change those rows of {key.child} first."
         )
-    if key.child.lower() not in allowed:
+    if not key.is_from(allowed):
         raise TidelineError(
             f"{problem}, and ON {'DELETE' if is_delete else 'UPDATE'} {rule} would cascade into"
             f" {key.child}. Nothing was written. Check that the source is right; if it is,"

@@ -1,9 +1,9 @@
 """Planned changes, kept in DuckDB in the order of writing, and the statements that make them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, takewhile
+from itertools import accumulate, chain, groupby, islice, takewhile
 from operator import itemgetter
 from typing import Any
 
@@ -16,6 +16,7 @@ from tideline.errors import TidelineError
 
 PAGE_ROWS = 30_000
 PAGE_BYTES = 16 << 20
+BATCH_BYTES = 4 << 20
 # What a row adds to a statement besides its text: a comma, and a keyword or quotes.
 ROW_OVERHEAD = 4
 
@@ -58,6 +59,11 @@ class Action:
         key = [column.name for column in layout.key]
         if self.change is None:
             return [Statement(text) for text in texts]
+        if not self.columns and (records := layout.records(database)):
+            if self.change is Change.INSERT:
+                return [records.insert(layout.columns, texts)]
+            if self.change is Change.UPDATE:
+                return [records.update(layout.key, layout.updated, texts)]
         if self.change is Change.INSERT:
             # A plain insert: should its key clash, that fails and loses no row.
             return [database.insert(table.name, names, b",".join(texts))]
@@ -71,20 +77,21 @@ class Action:
             return database.delete_rows(table, layout.columns, self.probe, texts, has_copies)
         if layout.has_row_key and not layout.protected:
             return [database.delete(table.name, key, b",".join(texts))]
-        return [database.delete_matching(table, layout.key, texts, self._is_childless(database))]
+        return database.delete_matching(table, layout.key, texts, self._is_childless(database))
 
     def _is_childless(self, database: Database) -> str:
         """Keeps a row that gained a child after the planning, which then starts again."""
-        quote, conditions = database.quote, ["true"]
+        quote, conditions = database.quote, []
+        table = database.quote_table(self.layout.table.name)
         for key in self.layout.protected:
             points_here = " and ".join(
-                f"{quote(self.layout.table.name)}.{quote(theirs)} = tideline_child.{quote(ours)}"
+                f"{table}.{quote(theirs)} = tideline_child.{quote(ours)}"
                 for ours, theirs in zip(key.columns, key.referenced, strict=True)
             )
             conditions.append(
                 f"not exists (select 1 from {key.child_sql} as tideline_child where {points_here})"
             )
-        return " and ".join(conditions)
+        return " and ".join(conditions) or "true"
 
 
 @dataclass(frozen=True)
@@ -130,10 +137,29 @@ class Changes:
     def __len__(self) -> int:
         return self.counts.total()
 
-    def pages(self) -> Iterator[list[Row]]:
+    def _pages(self) -> Iterator[list[Row]]:
         step = max(1, min(PAGE_ROWS, PAGE_BYTES * len(self) // max(self.byte_count, 1)))
         for start in range(0, len(self), step):
             yield self._rows(f"where rowid >= {start} and rowid < {start + step} order by rowid")
+
+    def batches(self, next_size: Callable[[], int], scan_size: int) -> Iterator[list[Row]]:
+        """The rows of each transaction in turn."""
+        rows = chain.from_iterable(self._pages())
+        scans = {number for number in self.counts if self.actions[number].is_scan}
+        waiting: list[Row] = []
+        while waiting := waiting or list(islice(rows, 1)):
+            action = waiting[0][0]
+            size = scan_size if action in scans else next_size()
+            waiting += islice(rows, max(0, size - len(waiting)))
+            batch = waiting[:size]
+            if scans:
+                batch = list(takewhile(lambda row: row[0] == action, batch))  # noqa: B023
+            size = fitting([*map(itemgetter(1), batch)], min(self.room, BATCH_BYTES))
+            while self.is_staged and waiting[size - 1][3]:  # A cycle is never cut in two.
+                size += 1
+                waiting += islice(rows, max(0, size - len(waiting)))
+            yield waiting[:size]
+            waiting = waiting[size:]
 
     def first(self, limit: int) -> list[Row]:
         """The first rows of each action."""

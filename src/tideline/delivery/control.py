@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from tideline.delivery.pacing import Progress
 from tideline.errors import TidelineError
 
 LOG_SECONDS = 10
@@ -28,6 +29,8 @@ class Control:
     warn: Callable[[str], None]
     # When the budget runs out, by `time.monotonic`.
     deadline: float | None = None
+    # Shows the progress, in place of the log.
+    on_progress: Callable[[Progress], None] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
     _logged_at: dict[str, float] = field(default_factory=dict)
 

@@ -2,7 +2,9 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 
+from tideline.delivery.settings import Settings
 from tideline.delivery.urls import FileUrl, Url, parse_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
@@ -27,6 +29,17 @@ def serving_url(has_delivered: bool = False) -> Url:
             f" Set it again. To move to SQLite on purpose, set it to sqlite://{default} once."
         )
     return default
+
+
+def named_target(variable: str, settings: Settings) -> tuple[Url, Settings]:
+    """The database in another variable, and the settings with that database's own replicas."""
+    if not (text := os.environ.get(variable)):
+        raise TidelineError(
+            f"{variable} is not set. Nothing was written. Set it to the database to deliver to."
+        )
+    replicas = {"TIDELINE_REPLICA_URLS": os.environ.get(f"{variable}_REPLICAS", "")}
+    replica_urls = Settings.from_environment(replicas).replica_urls
+    return parse_url(text, variable), replace(settings, replica_urls=replica_urls)
 
 
 def remember(url: Url) -> None:

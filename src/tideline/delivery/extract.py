@@ -85,36 +85,50 @@ class TableCopy:
             raise TidelineError(
                 f"{database.url} has no table or view {name} that this user may read."
             )
-        self.table = table
+        self.table, self.columns, self.where = table, table.columns, "true"
+        # Whether a decimal with no fixed scale stays text, which tells 1.50 from 1.5.
+        self.keeps_zeros = False
 
     def create_empty(self) -> bool:
         """Create the copy with no rows. False if its types may change once the rows are known."""
         self._load(pack for pack in list[Pack]())
-        return not any(column.kind in TEMPORAL_TYPES for column in self.table.columns)
+        return not any(
+            column.kind in TEMPORAL_TYPES or (column.kind is Kind.DECIMAL and column.takes_infinity)
+            for column in self.columns
+        )
 
     def fill(self, check: Callable[[], None]) -> None:
-        self._load(self._database.read(self.table, self.table.columns), check)
+        self._load(self._database.read(self.table, self.columns, self.where), check)
 
     def _load(self, packs: Packs, check: Callable[[], None] = lambda: None) -> None:
-        duck, fields = self._duck, field_names(self.table.columns)
+        duck, fields = self._duck, field_names(self.columns)
         selected = ", ".join(f"{values.from_database(c, f)} as {f}" for c, f in fields.items())
-        load(duck, "copied", self.table.columns, selected, packs, check)
+        load(duck, "copied", self.columns, selected, packs, check)
         typed = ", ".join(
-            f"{field}::{_natural_type(duck, column, field)} as {values.identifier(column.name)}"
+            f"{self._typed(column, field)} as {values.identifier(column.name)}"
             for column, field in fields.items()
         )
         duck.execute(f"create or replace table {self.into} as select {typed} from copied")
         duck.execute("drop table copied")
 
+    def _typed(self, column: Column, field: str) -> str:
+        """A column in its DuckDB type: text if no other holds every value, as of 0000-00-00."""
+        if column.kind is Kind.FLOAT:
+            return f"{field}::float"
+        if column.declared == "boolean" and column.bounds == (0, 1):
+            return f"{field}::boolean"
+        if natural := TEMPORAL_TYPES.get(column.kind):
+            is_altered = f"try_cast({field} as {natural})::varchar is distinct from {field}"
+        elif column.kind is Kind.DECIMAL and (natural := self._decimal_type(column, field)):
+            is_altered = f"try_cast({field} as {natural}) is null and {field} is not null"
+        else:
+            return field
+        altered = self._duck.execute(f"from copied where {is_altered} limit 1").fetchall()
+        return field if altered else f"{field}::{natural}"
 
-def _natural_type(duck: DuckDBPyConnection, column: Column, field: str) -> str:
-    """The DuckDB type for a copied column: text if no other holds every value, as of 0000-00-00."""
-    if column.kind is Kind.FLOAT:
-        return "float"
-    if column.kind is Kind.DECIMAL and column.precision <= 38:
-        return f"decimal({column.precision}, {column.scale})"
-    if natural := TEMPORAL_TYPES.get(column.kind):
-        altered = f"try_cast({field} as {natural})::varchar is distinct from {field}"
-        if not duck.execute(f"select 1 from copied where {altered} limit 1").fetchall():
-            return natural
-    return values.comparable_type(column)
+    def _decimal_type(self, column: Column, field: str) -> str | None:
+        precision, scale = column.precision, column.scale or 0
+        if not (precision or self.keeps_zeros):
+            longest = f"select max(strlen(split_part({field}, '.', 2))) from copied"
+            precision, scale = 38, self._duck.execute(longest).fetchall()[0][0] or 0
+        return f"decimal({precision}, {scale})" if 0 < precision <= 38 and scale <= 38 else None

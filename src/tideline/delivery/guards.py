@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from tideline import limits
 from tideline.delivery.databases.base import Change
 from tideline.delivery.layout import Layout
 from tideline.delivery.plan import Plan
@@ -10,16 +11,7 @@ from tideline.delivery.schema import Column
 from tideline.delivery.settings import Settings
 from tideline.delivery.status import Status, now
 from tideline.errors import TidelineError
-
-# The share of its rows that any table of this size may lose.
-REMOVAL_LIMIT, TINY_TABLE = 0.25, 100
-# Real days differ in size by about 1%, so a dated dump may shrink by less, or by a few rows.
-DATED_SHRINK_LIMIT, FEW_ROWS = 0.05, 20
-# The share of its values that a column may lose in a dated dump, if it had this many, in this
-# share of the rows. Rarer values come and go by chance.
-LOSS_LIMIT, FEW_VALUES, RARE_VALUES = 0.8, 50, 0.01
-# A table or a group of this many rows does not vanish by chance.
-TINY_GROUP = 10
+from tideline.limits import REMOVAL_LIMIT, TINY_GROUP, TINY_TABLE
 
 
 def refuse_older(status: Status | None, as_of: datetime | None, settings: Settings) -> None:
@@ -60,6 +52,31 @@ def refuse_removal(
         )
 
 
+def refuse_unwritable(plan: Plan) -> None:
+    """The server would refuse these changes too, but perhaps only after it had taken others."""
+    table, found = plan.layout.table, plan.found
+    unfilled = [column.name for column in plan.layout.left_to_server if not column.fills_itself]
+    if table.unwritable:
+        problem = table.unwritable
+    elif table.append_only and (
+        found[Change.UPDATE] or found[Change.DELETE] or plan.unwanted_count
+    ):
+        problem = f"takes only inserts: it {table.append_only}"
+    elif unfilled and found[Change.INSERT]:
+        problem = (
+            f"lacks {found[Change.INSERT]:,} rows, and a new row needs {', '.join(unfilled)}."
+            " Add that to --columns"
+        )
+    elif moved := [column.name for column in plan.layout.fixed if _is_updated(plan, column)]:
+        problem = (
+            f"always generates {', '.join(moved)}, and the source has other values there for rows"
+            " that it holds. Leave that column out, or make it the key"
+        )
+    else:
+        return
+    raise TidelineError(f"{plan.name} {problem}. Nothing was written.")
+
+
 def would_swell(plan: Plan) -> bool:
     """Whether a stop between the inserts and the deletes would look like a large removal."""
     peak = plan.held_count + plan.found[Change.INSERT]
@@ -67,10 +84,13 @@ def would_swell(plan: Plan) -> bool:
 
 
 def is_hollowed(layout: Layout, column: Column, before: float, after: float, rows: int) -> bool:
-    """Whether a column that had `before` values in so many rows has too few left."""
-    limits = {name.lower(): limit for name, limit in layout.source.max_loss.items()}
-    limit = limits.get(column.name.lower(), LOSS_LIMIT)
-    return _is_common(before, rows) and round((before - after) / before, 9) > limit
+    return limits.is_hollow(column.name, before, after, rows, layout.source.max_loss)
+
+
+def _is_updated(plan: Plan, column: Column) -> bool:
+    sides = plan.sides
+    is_update = f"change = {Change.UPDATE.value} and {sides.has_moved([column])}"
+    return bool(sides.rows(f"from {sides.temp('changed')} where {is_update} limit 1"))
 
 
 def _lost_rows(plan: Plan, held: int, status: Status | None, as_of: datetime | None) -> str | None:
@@ -83,7 +103,7 @@ def _lost_rows(plan: Plan, held: int, status: Status | None, as_of: datetime | N
     is_emptied = held >= TINY_GROUP and not plan.wanted_count and daily < 1
     is_replaced = not is_tiny and removed > allowed * plan.held_count
     for group, size in plan.lost_groups.items():
-        if size >= TINY_GROUP or not is_tiny:
+        if limits.is_missed(size, held):
             return f"has no {group} rows, and would remove all {size:,} from {plan.name}"
     if is_emptied or is_replaced or _shrinks_too_much(plan, held, bool(as_of)):
         return (
@@ -105,7 +125,7 @@ def _lost_values(plan: Plan, sets: Sequence[tuple[Column, Plan]]) -> str | None:
     ]
     for pointer, members in sets:
         pointing = plan.filled.get(pointer, (plan.held_count,))[0]
-        if not (members.wanted_count and _is_common(pointing, plan.held_count)):
+        if not (members.wanted_count and limits.is_common(pointing, plan.held_count)):
             continue
         # The number of distinct sets swings freely, so their columns are judged by their share.
         scale = members.held_count / members.wanted_count
@@ -117,14 +137,10 @@ def _lost_values(plan: Plan, sets: Sequence[tuple[Column, Plan]]) -> str | None:
     return f"would cut the values in {', in '.join(lost)}" if lost else None
 
 
-def _is_common(value_count: float, row_count: int) -> bool:
-    return value_count >= max(FEW_VALUES, RARE_VALUES * row_count)
-
-
 def _shrinks_too_much(plan: Plan, held: int, is_dated: bool) -> bool:
     loss, own_limit = held - plan.wanted_count, plan.layout.source.max_shrink
     if is_dated:
-        return loss > max(FEW_ROWS, (DATED_SHRINK_LIMIT if own_limit is None else own_limit) * held)
+        return limits.is_short(held, plan.wanted_count, own_limit)
     return held >= TINY_TABLE and loss > (REMOVAL_LIMIT if own_limit is None else own_limit) * held
 
 

@@ -1,16 +1,27 @@
 """Matching a model's columns and key to the table's, before anything is read or written."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from duckdb import DuckDBPyConnection
+
 from tideline.delivery import values
-from tideline.delivery.databases.base import Database
+from tideline.delivery.blueprint import Blueprint
+from tideline.delivery.databases.base import Database, Records
 from tideline.delivery.keys import choose_key
-from tideline.delivery.request import Source
-from tideline.delivery.schema import Column, ForeignKey, Kind, Table, UniqueKey
-from tideline.delivery.urls import without_password
+from tideline.delivery.request import Source, Unfit
+from tideline.delivery.schema import (
+    ANYTHING,
+    Column,
+    ForeignKey,
+    Index,
+    Kind,
+    Spelling,
+    Table,
+    UniqueKey,
+    mentioned,
+)
 from tideline.errors import TidelineError
 
 # Changes of type that leave the values to decide. Dates come as text when one is 0000-00-00.
@@ -18,7 +29,6 @@ INTERCHANGEABLE = [
     {Kind.INTEGER, Kind.DECIMAL},
     *({Kind.TEXT, kind} for kind in (Kind.DATE, Kind.DATETIME, Kind.TIME)),
 ]
-LIKE_A_PATH = re.compile(r"[/\\:@.]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +44,8 @@ class Layout:
     key: tuple[Column, ...]
     # Rows compare by all their values. A key then only pairs up the rows that have one.
     is_multiset: bool
+    # Indexes that the source asks for and the table lacks.
+    missing_indexes: tuple[Index, ...] = ()
     # Foreign keys between this table and tables that are written with it.
     links: tuple[ForeignKey, ...] = ()
     # Foreign keys of other tables that point here, and those of them that must not cascade.
@@ -72,7 +84,13 @@ class Layout:
 
     @cached_property
     def updated(self) -> tuple[Column, ...]:
-        return tuple(c for c in self.columns if self.respells or c not in self.key)
+        changing = (column for column in self.columns if not column.is_fixed)
+        return tuple(c for c in changing if self.respells or c not in self.key)
+
+    @property
+    def fixed(self) -> list[Column]:
+        """The columns that an update must leave as they are."""
+        return [c for c in self.columns if c.is_fixed and self.key and c not in self.key]
 
     @property
     def may_alter(self) -> bool:
@@ -84,9 +102,14 @@ class Layout:
         """Whether an upsert can find no other row than UPDATE would, and do nothing else."""
         return (
             self.has_row_key
+            and self.table.takes_upserts
             and len(self.table.unique_keys) == 1
             and not (self.left_to_server or self.may_alter or self.kept_blank)
         )
+
+    def records(self, database: Database) -> Records | None:
+        """A record has no room for a key's old spelling beside its new one."""
+        return None if self.respells else database.records(self.table, self.expressions)
 
     @property
     def is_order_free(self) -> bool:
@@ -113,27 +136,32 @@ class Layout:
         for link in self.links:
             found.update(table.named(link.columns) if link.child == table.id else ())
         found.update(filter(values.may_hold_blank, self.columns))
+        found.update(self.fixed)
         return [c for c in table.columns if c in found or c in self.key] if found else []
 
 
 def match(
-    database: Database, source: Source, types: Mapping[str, str], delivered: Collection[str] | None
+    duck: DuckDBPyConnection, database: Database, source: Source, delivered: Collection[str] | None
 ) -> Layout:
-    """`types` are the model's. `delivered` are the columns that an owned table has had from it."""
+    """`delivered` are the columns that an owned table has had from the source."""
     existing = database.describe(source.table)
+    types = {row[0]: row[1] for row in duck.execute(f"describe from {source.relation}").fetchall()}
     types = {n: t for n, t in types.items() if _is_asked_for(database, n, source, existing)}
     spelling = {name.lower(): name for name in types}
-    named = (*source.key, *source.compare, *source.ignore, *source.max_loss)
+    named = [*source.key, *source.compare, *source.ignore, *source.max_loss, *source.types]
+    named += [name for index in source.indexes for name in index.columns]
     if unknown := [name for name in named if name.lower() not in spelling]:
         raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
 
-    table = existing or _new_table(database, source, types, spelling)
+    blueprint = Blueprint(duck, database, source, types)
+    table = existing or blueprint.table()
     is_owned = delivered is not None or existing is None
-    added = tuple(database.new_column(n, t, 0) for n, t in types.items() if not table.column(n))
-    problems = [table.unwritable] if table.unwritable else []
+    added = tuple(blueprint.added_column(name) for name in types if not table.column(name))
+    problems = []
     if added and not is_owned:
         problems.append(f"lacks the column {_names(added)}, and tideline does not own it")
-    table = replace(table, columns=table.columns + added)
+    table = replace(table, columns=tuple(_as_fed(c, source) for c in table.columns + added))
+    added = table.named(column.name for column in added)
 
     expressions = {}
     for column in table.columns:
@@ -141,23 +169,34 @@ def match(
         if column.generated:
             continue
         if name is None:
-            fills_itself = column.nullable or column.has_default or column.auto_increment
             # A column that the model used to fill would go stale unnoticed.
-            if not fills_itself or column.name.lower() in (delivered or ()):
+            is_needed = not column.fills_itself or column.name.lower() in (delivered or ())
+            if is_needed and not source.columns:
                 problems.append(f"has the column {column.name}, which the source lacks")
             continue
-        kinds = {column.kind, database.new_column(name, types[name], 0).kind}
-        if is_owned and len(kinds) > 1 and kinds not in INTERCHANGEABLE:
-            problems.append(f"has {name} as {column.declared}, the source as {types[name]}")
+        if is_owned and not source.is_copy:
+            kinds = {column.kind, blueprint.added_column(name).kind}
+            if len(kinds) > 1 and kinds not in INTERCHANGEABLE:
+                wished = blueprint.declared_type(name) or types[name]
+                problems.append(f"has {name} as {column.declared}, the source as {wished}")
         value = values.identifier(name)
         expressions[column] = values.from_model(column, value, types[name], table.name)
     if problems:
-        raise TidelineError(
+        raise Unfit(
             f"{table.name} {'; it '.join(problems)}. Nothing was written. Change the source or"
             " the table so that they agree."
         )
+    left_out = (
+        c.name for c in (source.original.columns if source.original else ()) if c.name not in types
+    )
+    if not existing and (needed := mentioned(left_out, source.where or "")):
+        raise TidelineError(
+            f"--where uses {', '.join(needed)}, which the new table {table.name} would lack."
+            " Nothing was written. Add that to --columns."
+        )
     key = choose_key(table, source, expressions)
-    return Layout(source, table, not existing, is_owned, added, expressions, key, not key)
+    missing = blueprint.missing_indexes(table) if existing else ()
+    return Layout(source, table, not existing, is_owned, added, expressions, key, not key, missing)
 
 
 def relate(
@@ -174,8 +213,20 @@ def relate(
         if here in (key.child, key.parent) and key.child in together and key.parent in together
     ]
     outside = [key for key in foreign_keys if key.parent == here and key.child not in together]
-    protected = [key for key in outside if key.child.lower() not in may_cascade]
+    protected = [key for key in outside if not key.is_from(may_cascade)]
+    if where := layout.source.where:
+        # The rows that the condition leaves out are outside the delivery too.
+        is_left_out = f"{where} is not true"
+        outside += [replace(key, only=is_left_out) for key in links if key.parent == here]
     return replace(layout, links=tuple(links), outside=tuple(outside), protected=tuple(protected))
+
+
+def _as_fed(column: Column, source: Source) -> Column:
+    """A copy of the same type is spelled as this one spells it, to the last zero."""
+    original = source.original and source.original.column(column.name)
+    if original and original.spelling and original.spelling == column.spelling:
+        return replace(column, spelling=Spelling(column.spelling.sql, plain=ANYTHING))
+    return replace(column, keeps_zeros=False)
 
 
 def _is_asked_for(database: Database, name: str, source: Source, table: Table | None) -> bool:
@@ -186,18 +237,6 @@ def _is_asked_for(database: Database, name: str, source: Source, table: Table | 
         return False
     pointers = (key for key in database.foreign_keys if key.parent == table.id)
     return not column.is_incidental or any(column.name in key.referenced for key in pointers)
-
-
-def _new_table(
-    database: Database, source: Source, types: Mapping[str, str], spelling: Mapping[str, str]
-) -> Table:
-    if LIKE_A_PATH.search(source.table):
-        raise TidelineError(
-            f"There is no table {without_password(source.table)} in {database.url}, and that looks"
-            " like a file or a URL. Nothing was written. Give a table's plain name."
-        )
-    key = source.key or next(iter(source.own_keys), ())
-    return database.new_table(source.table, types, [spelling[name.lower()] for name in key])
 
 
 def _names(columns: Sequence[Column]) -> str:

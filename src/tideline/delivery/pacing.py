@@ -12,6 +12,20 @@ MIN_TICKS = 50
 BUDGET_SHARE = 0.9
 
 
+@dataclass(frozen=True)
+class Progress:
+    written: int
+    total: int
+    # Changes a second.
+    rate: float
+    # None until something is written.
+    seconds_left: float | None
+
+    @property
+    def pace(self) -> str:
+        return f"{self.rate:,.0f} rows/s" if self.rate >= 10 else f"{self.rate:.2g} rows/s"
+
+
 @dataclass
 class Pacer:
     spread: float
@@ -30,8 +44,8 @@ class Pacer:
     def shrink(self) -> None:
         self._size = max(1, self._size // 4)
 
-    def begin(self, row_count: int, now: float, reserve: float = 0.0) -> None:
-        """Lay the rows out in time. After a new plan, the end stays where it was."""
+    def begin(self, row_count: int, now: float, reserve: float = 0.0) -> float:
+        """Lay the rows out over the seconds that this gives. A new plan keeps the old end."""
         if self._end is None:
             self._end = now + self.spread
             if self.deadline is not None:
@@ -43,6 +57,7 @@ class Pacer:
         if duration:
             tick = min(TICK_SECONDS, duration / MIN_TICKS)
             self._tick_rows = max(1, round(tick / self._seconds_per_row))
+        return duration
 
     def batch_size(self, rows_sent: int, now: float) -> int:
         # A spread that has fallen behind catches up with larger batches.
@@ -54,6 +69,15 @@ class Pacer:
     def pause(self, rows_sent: int, now: float) -> float:
         """The seconds until the next batch is due."""
         return max(0.0, self._start + rows_sent * self._seconds_per_row - now)
+
+    def progress(self, written: int, remaining: int, now: float) -> Progress:
+        """A spread ends as planned, unless the server is too slow for that."""
+        elapsed = max(now - self._start, written * self._seconds_per_row, 1e-6)
+        left = remaining * elapsed / written if written else None
+        planned = max(0.0, (self._end or now) - now)
+        return Progress(
+            written, written + remaining, written / elapsed, left and max(left, planned)
+        )
 
     def observe(self, row_count: int, seconds: float) -> None:
         """Size the next batch by how long the last one took, growing at most twofold."""

@@ -8,9 +8,9 @@ from tideline.delivery import values
 from tideline.delivery.changes import Changes
 from tideline.delivery.databases.base import Change
 from tideline.delivery.layout import Layout
+from tideline.delivery.request import Unfit
 from tideline.delivery.schema import Column
 from tideline.delivery.sides import Sides
-from tideline.errors import TidelineError
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,10 @@ def filled_marks(sides: Sides, named: Mapping[Column, str]) -> str:
     return ", ".join(f"{values.is_filled(c, named[c])} as has_{n}" for c, n in sides.names.items())
 
 
-def count_filled(sides: Sides, held: str) -> dict[Column, tuple[int, int]]:
+def count_filled(sides: Sides, held: str, wanted: str) -> dict[Column, tuple[int, int]]:
+    """The values of each column on both sides. `held` has its `filled_marks` already."""
     counts = ", ".join(f"count(*) filter (has_{name})" for name in sides.names.values())
-    wanted = f"(select {filled_marks(sides, sides.names)} from {sides.wanted})"
+    wanted = f"(select {filled_marks(sides, sides.names)} from {wanted})"
     before, after = (sides.rows(f"select {counts} from {rows}")[0] for rows in (held, wanted))
     return dict(zip(sides.names, zip(before, after, strict=True), strict=True))
 
@@ -70,7 +71,7 @@ def with_blanks_kept(sides: Sides) -> Sides:
             f" and change in ({Change.UPDATE.value}, {Change.INSERT.value})"
         )
         if new_count:
-            raise TidelineError(
+            raise Unfit(
                 f"{sides.layout.table.name}.{column.name} ({column.declared}) cannot be given this"
                 " value: ''. Nothing was written."
             )

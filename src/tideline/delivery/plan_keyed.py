@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Change
+from tideline.delivery.filtering import add_rows_that_move_in
 from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept
 from tideline.delivery.recheck import reason_to_doubt
 from tideline.delivery.rendering import render_keyed
+from tideline.delivery.request import Unfit
 from tideline.delivery.schema import Column
 from tideline.delivery.sides import DELETE, INSERT, UPDATE, Sides
 from tideline.delivery.tokens import add_tokens
@@ -47,7 +49,7 @@ class KeyedPlanner:
         compared = layout.columns if hashes is None else hashes
         compared = [c for c in compared if c not in layout.key and c not in self.lagging]
         held_count = self._read(compared, counts_values)
-        found = self._find_differences(compared)
+        found = self._find_differences(compared if held_count else None)
         wanted_groups = self._group_sizes(sides.wanted)
         wanted_count = sum(wanted_groups.values())
         self._require_unique_key(
@@ -59,7 +61,8 @@ class KeyedPlanner:
             reason := reason_to_doubt(sides, self.lagging, self.counts_values)
         ):
             raise HashInDoubt(reason)
-        filled = count_filled(sides, self._held) if counts_values and held_count else {}
+        is_counted = counts_values and held_count
+        filled = count_filled(sides, self._held, sides.wanted) if is_counted else {}
         removed = self._group_sizes(f"{self._differences} where change = {DELETE}")
         lost = {name: size for name, size in removed.items() if name not in wanted_groups}
 
@@ -97,18 +100,22 @@ class KeyedPlanner:
             sides.aliased(held, sides.old_names),
             filled_marks(sides, held) if counts_values else "",
         ]
-        return sides.read_back(self._held, columns, ", ".join(filter(None, fields)))
+        selected = ", ".join(filter(None, fields))
+        count = sides.read_back(self._held, columns, selected)
+        if layout.source.where:
+            count += add_rows_that_move_in(sides, self._held, columns, selected)
+        return count
 
     def _fingerprint(self, compared: Sequence[Column], named: Mapping[Column, str]) -> str:
         if len(compared) > 1:
             return f"md5_number({self.sides.literal((c, named[c]) for c in compared)})"
         return named[compared[0]] if compared else "true"
 
-    def _find_differences(self, compared: Sequence[Column]) -> Counter[int]:
-        """Fill `differences` with the key and the change of each row that differs."""
+    def _find_differences(self, compared: Sequence[Column] | None) -> Counter[int]:
+        """Fill `differences` with each differing row's key and change. None: no row is held."""
         sides = self.sides
         key = (sides.names[column] for column in self._layout.key)
-        fingerprint = self._fingerprint(compared, sides.names)
+        fingerprint = "null" if compared is None else self._fingerprint(compared, sides.names)
         sides.create(
             self._differences,
             f"""
@@ -218,7 +225,8 @@ class KeyedPlanner:
                 f"select {sides.key} from {rows} group by {sides.key} having count(*) > 1"
                 f" order by {has_null} limit 1"
             ):
-                error = NullsRepeat if layout.index and None in repeated else TidelineError
+                error = Unfit if layout.index else TidelineError
+                error = NullsRepeat if layout.index and None in repeated else error
                 raise error(
                     f"{holder} has several rows for the key {', '.join(map(repr, repeated))} in"
                     f" ({', '.join(column.name for column in layout.key)}). Nothing was written."

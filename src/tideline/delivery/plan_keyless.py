@@ -1,9 +1,8 @@
 """Planning for a table whose rows have no key, or not all of them."""
 
-from collections.abc import Mapping
-
 from tideline.delivery.changes import Action, Changes
 from tideline.delivery.extract import field_names
+from tideline.delivery.filtering import require_inside
 from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept
 from tideline.delivery.rendering import written_row
 from tideline.delivery.schema import Column, Kind
@@ -14,7 +13,9 @@ from tideline.delivery.tokens import add_tokens
 def plan_keyless(sides: Sides, counts_values: bool) -> Plan:
     """Diff as multisets. Every insert comes first, so that a changed row is never missing."""
     layout, held, changed = sides.layout, sides.temp("held"), sides.temp("changed")
-    columns = [*dict.fromkeys([*layout.columns, *layout.watched]), *sides.database.hidden_columns]
+    # A view has none. It can be compared, but no row of it will be deleted.
+    hidden = () if layout.table.unwritable else sides.database.hidden_columns
+    columns = [*dict.fromkeys([*layout.columns, *layout.watched]), *hidden]
     held_count = sides.read_back(held, columns, "*")
     held_values = sides.held_values(columns)
     fields = filter(None, [sides.aliased(held_values), sides.aliased(held_values, sides.old_names)])
@@ -49,6 +50,8 @@ def plan_keyless(sides: Sides, counts_values: bool) -> Plan:
         from (select *, unnest(range(missing)) from differences where missing > 0)
         """,
     )
+    if layout.source.where:
+        require_inside(sides, changed)
     if layout.key:
         _pair_by_key(sides)
     if layout.watched:
@@ -59,7 +62,8 @@ def plan_keyless(sides: Sides, counts_values: bool) -> Plan:
         sides = with_blanks_kept(sides)
 
     probe = _most_telling(sides)
-    handle = sides.database.row_handle(_written(sides, field_names(columns)), probe)
+    written = {column: field_names(columns)[column] for column in (*layout.columns, *hidden)}
+    handle = "''" if layout.table.unwritable else sides.database.row_handle(written, probe)
     query = f"""
         select change as action, null as first_key, id,
             if(change in ({INSERT}, {UPDATE}), {written_row(sides)}, {handle}) as text
@@ -70,7 +74,8 @@ def plan_keyless(sides: Sides, counts_values: bool) -> Plan:
     changes = Changes.store(sides.duck, sides.database, sides.temp("changes"), actions, query)
     filled = {}
     if counts_values:
-        filled = count_filled(sides, f"(select {filled_marks(sides, held_values)} from {held})")
+        marks = f"(select {filled_marks(sides, held_values)} from {held})"
+        filled = count_filled(sides, marks, sides.wanted)
     if not layout.watched:
         sides.rows(f"drop table {held}; drop table {changed}")
     return Plan(sides, changes, held_count, held_count + gain, filled, handle=handle)
@@ -94,10 +99,6 @@ def _pair_by_key(sides: Sides) -> None:
 
         delete from {changed} where id in (select id from couples)
     """)
-
-
-def _written(sides: Sides, fields: Mapping[Column, str]) -> dict[Column, str]:
-    return {c: fields[c] for c in (*sides.layout.columns, *sides.database.hidden_columns)}
 
 
 def _most_telling(sides: Sides) -> Column | None:

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from tideline.delivery import recheck
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
+from tideline.delivery.filtering import with_file_filtered
 from tideline.delivery.keys import key_needed, needs_key
 from tideline.delivery.layout import Layout, match, relate
 from tideline.delivery.plan import Plan
@@ -17,6 +18,7 @@ from tideline.delivery.pruning import pointer
 from tideline.delivery.request import Request, Source
 from tideline.delivery.settings import Settings
 from tideline.delivery.sides import Sides
+from tideline.delivery.spellings import with_spellings
 from tideline.delivery.status import Status
 from tideline.errors import TidelineError
 
@@ -44,13 +46,12 @@ class Planning:
         ]
 
     def _layout(self, source: Source) -> Layout:
-        described = self.duck.execute(f"describe select * from {source.relation}").fetchall()
         status = self.statuses.get(source.table)
         signature = status.signature if status else None
         if signature is None and source.table in self.created:
             signature = ""
         delivered = None if signature is None else signature.split(", ")
-        return match(self.database, source, {row[0]: row[1] for row in described}, delivered)
+        return match(self.duck, self.database, source, delivered)
 
     def _related(self, layouts: list[Layout]) -> list[Layout]:
         ids = [layout.table.id or layout.table.name for layout in layouts]
@@ -64,13 +65,13 @@ class Planning:
         keys = [
             k for k in self.database.foreign_keys if not (k.child == parent and k.parent in sets)
         ]
-        allowed = [name.lower() for name in self.settings.allow_cascade]
         return [
-            relate(layout, keys, [] if id in sets else together, allowed)
+            relate(layout, keys, [] if id in sets else together, self.settings.allow_cascade)
             for id, layout in zip(ids, layouts, strict=True)
         ]
 
     def _plan(self, sides: Sides) -> Plan:
+        sides = with_spellings(with_file_filtered(sides))
         layout = sides.layout
         counts_values = bool(self.request.as_of) and not self._may_remove(layout)
         if layout.key:

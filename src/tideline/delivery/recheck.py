@@ -1,10 +1,11 @@
 """Comparing rows in every column: a slice where a hash vouches for them, and what was written."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tideline.delivery import guards, values
+from tideline.delivery import guards
 from tideline.delivery.extract import load
-from tideline.delivery.plan import Plan
+from tideline.delivery.plan import Plan, count_filled, filled_marks
 from tideline.delivery.schema import Column
 from tideline.delivery.sides import Sides
 from tideline.errors import TidelineError
@@ -24,13 +25,8 @@ def reason_to_doubt(sides: Sides, lagging: Sequence[Column], counts_values: bool
     if columns := _differing(sides, lagging, f"anti {is_changed}"):
         return f"rows with an equal hash differ in {', '.join(columns)}"
     if counts_values:
-        counts = ", ".join(
-            f"count(*) filter ({values.is_filled(*one)})" for one in sides.names.items()
-        )
-        before, after = (
-            sides.rows(f"select {counts} from {side}")[0] for side in ("seen", "meant")
-        )
-        for column, held, wanted in zip(sides.names, before, after, strict=True):
+        seen = f"(select {filled_marks(sides, sides.names)} from seen)"
+        for column, (held, wanted) in count_filled(sides, seen, "meant").items():
             if guards.is_hollowed(sides.layout, column, held * MARGIN, wanted / MARGIN, size):
                 return f"{column.name} seems to have lost most of its values"
     return None
@@ -58,18 +54,10 @@ def require_arrival(plan: Plan, is_set: bool) -> None:
 
 def _read_rows(sides: Sides, keys: str | None) -> None:
     """Fill `seen` from the table and `meant` from the source, for the rows with these keys."""
-    database, layout = sides.database, sides.layout
-    packs, meant = database.read(layout.table, layout.columns), sides.wanted
+    # By now the table has been created, or given its new columns.
+    layout, meant = replace(sides.layout, is_new=False, added=()), sides.wanted
+    packs = replace(sides, layout=layout).read(layout.columns, keys=keys)
     if keys:
-        names = [column.name for column in layout.key]
-        listed = f"select {sides.literal_of(layout.key)} from {keys} order by {sides.key}"
-        packs = (
-            pack
-            for batch in sides.in_batches(listed)
-            for pack in database.read_few(
-                layout.table, layout.columns, database.is_one_of(names, b",".join(batch)).decode()
-            )
-        )
         meant += f" as wanted semi join {keys} as chosen on {sides.same_key('wanted', 'chosen')}"
     selected = sides.aliased(sides.held_values(layout.columns))
     load(sides.duck, "seen", layout.columns, selected, packs, sides.check, overlap=not keys)

@@ -11,6 +11,8 @@ from tideline.delivery.sides import DELETE, INSERT, UPDATE, Sides
 def written_row(sides: Sides) -> str:
     """SQL for the text of an insert or an update, as `Action.statements` takes it."""
     layout, row = sides.layout, sides.literal_of(sides.layout.columns)
+    if records := layout.records(sides.database):
+        return records.text(sides.names)
     if layout.upserts or not (layout.key and layout.updated):
         return row
     old = sides.names | sides.old_names
@@ -58,8 +60,18 @@ def _written(sides: Sides, held_count: int) -> str:
         return sides.temp("changed")
     if not held_count:
         return f"(select *, {INSERT} as change from {sides.wanted})"
+    # The join comes first, so that only the rows which are written have their values converted.
+    layout = sides.layout
+    found = {column: f"tideline_{sides.names[column]}" for column in layout.key}
+    is_found = " and ".join(
+        f"({layout.expressions[column]}) is not distinct from {name}"
+        for column, name in found.items()
+    )
     return f"""(
-        select wanted.*, change from {sides.wanted} as wanted
-        join (from {sides.temp("differences")} where change != {DELETE}) as found
-            on {sides.same_key("wanted", "found")}
+        select {sides.aliased(layout.expressions)}, tideline_change as change
+        from {layout.source.relation}
+        join (
+            select {sides.aliased(sides.names, found)}, change as tideline_change
+            from {sides.temp("differences")} where change != {DELETE}
+        ) as tideline_found on {is_found}
     )"""

@@ -1,11 +1,16 @@
 """What to deliver, and what came of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from tideline.delivery.databases.base import Change
+from tideline.delivery.schema import Index, Table
 from tideline.errors import TidelineError
+
+
+class Unfit(TidelineError):
+    """The table as it is defined cannot be equal to its source."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,19 @@ class Source:
     # The share of its rows that the table may lose, and of its values that each column may.
     max_shrink: float | None = None
     max_loss: Mapping[str, float] = field(default_factory=dict)
+    # What a table gets when tideline creates it: types in the database's SQL, and more indexes.
+    types: Mapping[str, str] = field(default_factory=dict)
+    indexes: tuple[Index, ...] = ()
+    # The only columns that were asked for, if not all. The table's others are left alone.
+    columns: tuple[str, ...] = ()
+    # The only rows that are meant, as a condition in brackets. A copy of a table has met it.
+    where: str | None = None
+    # The file that the relation was read from, as a message may name it.
+    file_name: str | None = None
+    # The table that the relation was copied from.
+    original: Table | None = None
+    # Whether the relation is a copy of a table or a file, whose values count and not its types.
+    is_copy: bool = False
     # The keys of the table that the relation was copied from; only one, if that is primary.
     own_keys: tuple[tuple[str, ...], ...] = ()
     # Columns that its server filled for its own purposes. They go only where they are asked for.
@@ -42,6 +60,12 @@ class Source:
                 raise TidelineError(
                     f"A limit for {self.table} is {share!r}, but must be from 0 to 1."
                 )
+
+    def chosen(self, names: Sequence[str], holder: str) -> list[str]:
+        """Those of the holder's columns that are asked for."""
+        if unknown := [n for n in self.columns if n.lower() not in map(str.lower, names)]:
+            raise TidelineError(f"{holder} has no column {', '.join(unknown)}.")
+        return [n for n in names if not self.columns or n.lower() in map(str.lower, self.columns)]
 
 
 @dataclass(frozen=True)

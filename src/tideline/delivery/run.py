@@ -8,10 +8,12 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
+from typing import BinaryIO
 
 import duckdb
 
-from tideline.delivery import guards, status
+from tideline.delivery import guards, preview, status
 from tideline.delivery.cascades import check_cascades, unseen_cascade_warning
 from tideline.delivery.changes import Changes
 from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
@@ -21,22 +23,23 @@ from tideline.delivery.databases.base import (
     Database,
     Denied,
     OutOfTouch,
-    Statement,
     TooSlow,
     Unready,
 )
+from tideline.delivery.definitions import Definitions
 from tideline.delivery.ordering.stages import in_order
 from tideline.delivery.pacing import Pacer
 from tideline.delivery.plan import Plan
 from tideline.delivery.planning import Planning
-from tideline.delivery.preview import preview
+from tideline.delivery.progress import Reporter, moment_in
 from tideline.delivery.pruning import plan_pruning, pointer
 from tideline.delivery.recheck import require_arrival
 from tideline.delivery.replicas import Replicas
-from tideline.delivery.request import Counts, Request
+from tideline.delivery.request import Counts, Request, Unfit
 from tideline.delivery.settings import Settings
 from tideline.delivery.swelling import Swelling
 from tideline.delivery.urls import Url
+from tideline.delivery.values import MISFIT
 from tideline.delivery.writer import Writer
 from tideline.errors import TidelineError
 
@@ -54,7 +57,10 @@ class Delivery:
         request: Request,
         settings: Settings,
         control: Control,
+        sql_file: BinaryIO | None = None,
     ) -> None:
+        """A dry run writes all its SQL to `sql_file`, if there is one."""
+        self._sql_file = sql_file
         self._duck, self._url, self.request = duck, url, request
         self.settings, self._control = settings, control
         self._pacer = Pacer(settings.spread, control.deadline)
@@ -80,7 +86,9 @@ class Delivery:
             raise Interrupted from None
         except duckdb.Error as error:
             cause = re.sub(r"^Invalid Input Error: ", "", str(error))
-            raise TidelineError(cause + " Nothing was written." * (not self._written)) from None
+            kind = Unfit if MISFIT.search(cause) else TidelineError
+            file = f"{self.request.parent.file_name}: " * bool(self.request.parent.file_name)
+            raise kind(file + cause + " Nothing was written." * (not self._written)) from None
         self._log_counts()
         return True
 
@@ -98,7 +106,7 @@ class Delivery:
             try:
                 with (
                     connect(self._url, self._control, read_only=self.settings.dry_run) as database,
-                    closing(Replicas(self.settings, self._control)) as replicas,
+                    closing(Replicas(self._url, self.settings, self._control)) as replicas,
                 ):
                     return self._attempt(database, replicas)
             except (OutOfTouch, Busy) as error:
@@ -121,9 +129,7 @@ class Delivery:
         book = status.Book(database, request, self._started_at)
         for source in (request.parent, *request.related):
             guards.refuse_older(book.rows.get(source.table), request.as_of, settings)
-        plans = Planning(
-            self._duck, database, request, book.rows, self._created, settings, self._control
-        ).plans()
+        plans = self._plan(database, book)
         sets, tables = plans[: len(request.sets)], plans[len(request.sets) :]
         self._guard(sets, tables, book)
         cascades = [check_cascades(plan, settings.allow_cascade) for plan in plans]
@@ -133,23 +139,37 @@ class Delivery:
             self.counts[plan.name].remaining = len(plan.changes) + plan.unwanted_count
         if warning := unseen_cascade_warning(plans):
             self._control.warn(warning)
+        for plan in plans:
+            for index in () if plan.layout.is_owned else plan.layout.missing_indexes:
+                self._control.warn(
+                    f"{plan.name} has no index on ({', '.join(index.columns)}). tideline does not"
+                    " own it, and adds none."
+                )
 
+        definitions = Definitions(database, [plan.layout for plan in plans])
         if settings.dry_run:
-            definitions = [*_creations(database, plans).values(), *_additions(database, plans)]
-            self.counts = preview(database, definitions, plans, script, self._control.log)
+            if self._sql_file:
+                preview.save_sql(definitions, script, self._sql_file)
+            else:
+                preview.show_sql(definitions, script, self._control.log)
+            self.counts.update(preview.planned_counts(plans))
             return
         self._pacer.keep_under(database.max_statement_seconds)
         writer = Writer(database, self._open_writer, self._pacer, replicas, settings, self._control)
         if any(plan.changes or plan.layout.is_new or plan.layout.added for plan in plans):
-            self._prepare(database, writer, book, plans)
+            self._prepare(definitions, writer, book, plans)
         for plan in filter(guards.would_swell, tables):
             Swelling(self._url, plan.name).note(plan.wanted_count)
+        save = partial(self._record, writer, book, plans, False)
+        writer.report = Reporter(self.counts, self._pacer, self._control, save)
         try:
             self._write(writer, script, tables[0], sets)
             # A trigger on one table may change another, and so may a cascade.
             if any(cascades) or any(plan.layout.may_alter and plan.changes for plan in plans):
                 for plan in plans:
                     require_arrival(plan, is_set=plan.layout.source in request.sets)
+            for transaction in definitions.finishes:
+                writer.execute(transaction)
         except (OutOfTime, Interrupted):
             with suppress(OutOfTouch, OutOfTime, Interrupted):
                 self._record(writer, book, plans, is_finished=False)
@@ -158,8 +178,21 @@ class Delivery:
         for plan in tables:
             Swelling(self._url, plan.name).forget()
 
+    def _plan(self, database: Database, book: status.Book) -> list[Plan]:
+        return Planning(
+            self._duck,
+            database,
+            self.request,
+            book.rows,
+            self._created,
+            self.settings,
+            self._control,
+        ).plans()
+
     def _guard(self, sets: Sequence[Plan], tables: Sequence[Plan], book: status.Book) -> None:
         lists = [(pointer(tables[0].layout, plan.layout), plan) for plan in sets]
+        for plan in (*sets, *tables):
+            guards.refuse_unwritable(plan)
         for plan in tables:
             if plan.name not in self.settings.allow_removal:
                 guards.refuse_removal(
@@ -171,28 +204,33 @@ class Delivery:
                 )
 
     def _prepare(
-        self, database: Database, writer: Writer, book: status.Book, plans: Sequence[Plan]
+        self, definitions: Definitions, writer: Writer, book: status.Book, plans: Sequence[Plan]
     ) -> None:
         """A table is listed as owned only once this run has made it."""
         writer.wait_for_replicas()
-        creations = _creations(database, plans)
+        creations = definitions.creations
         for statement in book.disown(list(creations)):
             writer.execute([statement])
         for name, creation in creations.items():
-            writer.execute([creation])
+            writer.execute(creation)
             self._created.add(name)
             self._record(writer, book, [p for p in plans if p.name == name], is_finished=False)
         self._record(writer, book, plans, is_finished=False)
-        for addition in _additions(database, plans):
-            writer.execute([addition])
+        for addition in definitions.additions:
+            writer.execute(addition)
 
     def _record(
-        self, writer: Writer, book: status.Book, plans: Sequence[Plan], is_finished: bool
+        self,
+        writer: Writer,
+        book: status.Book,
+        plans: Sequence[Plan],
+        is_finished: bool,
+        over: Database | None = None,
     ) -> None:
         kept = [plan for plan in plans if self._keeps_status and book.is_kept_for(plan)]
         try:
             for statement in book.update(kept, self.counts, is_finished):
-                writer.execute([statement])
+                writer.execute([statement], over)
         except Denied as error:
             if self.request.wants_status or any(plan.layout.is_owned for plan in kept):
                 raise
@@ -208,9 +246,12 @@ class Delivery:
         """Add sets, change parents, then prune, so that a reader always finds a parent's sets."""
         unwanted = [plan for plan in sets if plan.unwanted_count]
         total = sum(counts.remaining for counts in self.counts.values())
+        seconds = self._pacer.begin(
+            total, time.monotonic(), 2 * self.settings.grace if unwanted else 0
+        )
         if total:
-            self._control.log(f"Delivering {total:,} changes to {self._url}")
-        self._pacer.begin(total, time.monotonic(), 2 * self.settings.grace if unwanted else 0)
+            until = f", until {moment_in(seconds)}" if seconds else ""
+            self._control.log(f"Delivering {total:,} changes to {self._url}{until}")
         for changes in script:
             writer.apply(changes, self.counts)
         if not unwanted:
@@ -246,11 +287,3 @@ class Delivery:
             return database
         database.close()
         return None
-
-
-def _creations(database: Database, plans: Sequence[Plan]) -> dict[str, Statement]:
-    return {p.name: database.create_table(p.layout.table) for p in plans if p.layout.is_new}
-
-
-def _additions(database: Database, plans: Sequence[Plan]) -> list[Statement]:
-    return [database.add_column(p.layout.table, c) for p in plans for c in p.layout.added]

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
+ANYTHING = "(?s).*"
+
 
 class Kind(Enum):
     INTEGER = "integer"
@@ -52,6 +54,16 @@ def kind_of(duckdb_type: str) -> Kind:
 
 
 @dataclass(frozen=True)
+class Spelling:
+    """How to learn what a type that parses its text will give back."""
+
+    # The database's SQL for that, over the text `sent`. It gives NULL if something would be lost.
+    sql: str
+    # A pattern for the texts that are known to come back as they are.
+    plain: str = ""
+
+
+@dataclass(frozen=True)
 class Column:
     """A column in a database, with the limits that a value must keep to arrive unchanged."""
 
@@ -61,12 +73,17 @@ class Column:
     nullable: bool = True
     generated: bool = False
     auto_increment: bool = False
-    has_default: bool = False
+    # Whether it takes a value only when its row is inserted.
+    is_fixed: bool = False
+    # The database's SQL for it.
+    default: str | None = None
     is_invisible: bool = False
     # The server's own record-keeping, not data: an invisible row number, or a system period.
     is_incidental: bool = False
     # Whether a CHECK constraint mentions it.
     is_checked: bool = False
+    # Whether a key may object to a NULL here, though the column takes one.
+    minds_null: bool = False
     # SQLite stores text that reads as a number as that number, unless the type says text.
     prefers_numbers: bool = False
     bounds: tuple[int, int] = integer_range(64)
@@ -77,9 +94,23 @@ class Column:
     charset: str | None = None
     collation: str | None = None
     members: tuple[str, ...] = ()
+    # Infinity and NaN as numbers; as dates, infinity and years before 1 or after 9999.
+    takes_infinity: bool = False
+    takes_nul: bool = True
+    # And other dates that no calendar has, and times outside a day.
+    takes_zero_dates: bool = True
+    # Whether 1.50 differs from 1.5.
+    keeps_zeros: bool = False
+    # MySQL's JSON keeps a document's meaning and not its spelling.
+    is_binary_json: bool = False
+    spelling: Spelling | None = None
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    @property
+    def fills_itself(self) -> bool:
+        return self.nullable or bool(self.default) or self.auto_increment
 
     @property
     def type_name(self) -> str:
@@ -103,6 +134,10 @@ class UniqueKey:
     parts: tuple[KeyPart, ...]
     is_primary: bool = False
 
+    @classmethod
+    def on(cls, columns: Iterable[str], is_primary: bool = False) -> "UniqueKey":
+        return cls(tuple(KeyPart((column,)) for column in columns), is_primary)
+
     @property
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for part in self.parts for name in part.columns))
@@ -118,6 +153,25 @@ class UniqueKey:
 
 
 @dataclass(frozen=True)
+class Index:
+    """An index as it is created. What it means for the order of writes is in `UniqueKey`."""
+
+    # Every column that it uses.
+    columns: tuple[str, ...]
+    is_unique: bool = False
+    # Whether it is an ordinary index of every row by just these columns, as any database has.
+    is_plain: bool = True
+    # The SQL from which a database of the same family makes its like.
+    sql: str | None = None
+
+    def serves_as(self, other: "Index") -> bool:
+        ours, theirs = ([name.lower() for name in index.columns] for index in (self, other))
+        if other.is_unique:
+            return self.is_plain and self.is_unique and ours == theirs
+        return self.is_plain and ours[: len(theirs)] == theirs
+
+
+@dataclass(frozen=True)
 class ForeignKey:
     """`child` and `parent` are as `Table.id`; a table of another database has that name first."""
 
@@ -129,6 +183,13 @@ class ForeignKey:
     on_update: str
     # The child as the database's SQL names it.
     child_sql: str
+    # Whether it is checked only when a transaction commits.
+    is_deferred: bool = False
+    # A condition on the child, where only some of its rows are meant.
+    only: str | None = None
+
+    def is_from(self, tables: Iterable[str]) -> bool:
+        return self.child.lower() in map(str.lower, tables)
 
     def rule(self, is_delete: bool) -> str:
         return self.on_delete if is_delete else self.on_update
@@ -146,6 +207,8 @@ class Table:
     unique_keys: tuple[UniqueKey, ...] = ()
     # Why the table can only be read, if so.
     unwritable: str | None = None
+    # Why it takes only inserts, and the cure.
+    append_only: str | None = None
     # Its name in lower case, where the database ignores the case.
     id: str = ""
     # The columns that some index starts with.
@@ -154,6 +217,11 @@ class Table:
     may_alter: bool | None = False
     # Whether its rows can be fetched a few at a time, as they are stored.
     has_cursor: bool = False
+    # False where an UPDATE costs less.
+    takes_upserts: bool = True
+    indexes: tuple[Index, ...] = ()
+    # As `Database.family`.
+    family: str = ""
 
     def column(self, name: str) -> Column | None:
         return next((c for c in self.columns if c.name.lower() == name.lower()), None)

@@ -1,6 +1,7 @@
 """A table and its source as DuckDB sees them. `held` is the table's side, `wanted` the source's."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +18,7 @@ DELETE, UPDATE, INSERT, DELETE_COPY = (f"{change.value}::tinyint" for change in 
 # Row ids are unique across the tables of a delivery: each table has this many.
 IDS_PER_TABLE = 1 << 40
 # The most values that one question to the database lists.
-ASKED_ROWS = 5000
+ASKED_ROWS, ASKED_BYTES = 5000, 16 << 20
 
 
 @dataclass(frozen=True)
@@ -92,9 +93,37 @@ class Sides:
         }
 
     def read_back(self, into: str, columns: Sequence[Column], selected: str) -> int:
-        count = load(self.duck, into, columns, selected, self._packs(columns), self.check)
+        count = load(self.duck, into, columns, selected, self.read(columns), self.check)
         self.layout.source.wait_for_rows()
         return count
+
+    def read(
+        self, columns: Sequence[Column], where: str | None = None, keys: str | None = None
+    ) -> Packs:
+        """The table's rows that the delivery is about, or those that meet `where`.
+
+        With `keys`, only those whose key is in that DuckDB relation. Such packs use `duck`.
+        """
+        layout, where = self.layout, where or self.layout.source.where or "true"
+        if layout.is_new:
+            return
+        present = [column for column in columns if column not in layout.added]
+        packs = (
+            self._read_keys(present, where, keys)
+            if keys
+            else self.database.read(layout.table, present, where)
+        )
+        with closing(packs):
+            for pack in packs:
+                yield pack.with_nulls([column in layout.added for column in columns])
+
+    def _read_keys(self, columns: Sequence[Column], where: str, keys: str) -> Packs:
+        database, table, key = self.database, self.layout.table, self.layout.key
+        name, names = database.quote_table(table.name), [column.name for column in key]
+        listed = f"select {self.literal_of(key)} from {keys} order by {self.key}"
+        for batch in self.in_batches(listed):
+            is_listed = database.is_one_of(name, names, b",".join(batch)).decode()
+            yield from database.read_few(table, columns, f"{is_listed} and {where}")
 
     def literal(self, named: Iterable[tuple[Column, str]], brackets: str = "()") -> str:
         """SQL that spells these values for the database."""
@@ -111,7 +140,7 @@ class Sides:
         """The texts that a query gives, as many at a time as suit one statement."""
         self.create("asked", f"select encode(text) as text from ({query}) as given (text)")
         [(count, longest)] = self.rows("select count(*), max(octet_length(text)) from asked")
-        room = self.database.max_statement_bytes // 2
+        room = min(ASKED_BYTES, self.database.max_statement_bytes // 2)
         step = max(1, min(ASKED_ROWS, room // ((longest or 0) + 4)))
         for start in range(0, count, step):
             rows = f"asked where rowid >= {start} and rowid < {start + step}"
@@ -123,9 +152,3 @@ class Sides:
     def rows(self, sql: str) -> list[Any]:
         self.check()
         return self.duck.execute(sql).fetchall()
-
-    def _packs(self, columns: Sequence[Column]) -> Packs:
-        present = [column for column in columns if column not in self.layout.added]
-        if not self.layout.is_new:
-            for pack in self.database.read(self.layout.table, present):
-                yield pack.with_nulls([column in self.layout.added for column in columns])

@@ -1,7 +1,7 @@
 """`tideline_deliveries`: a row for each table that tideline owns, or was asked to report on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -29,6 +29,8 @@ COLUMNS = {
     "deleted": "BIGINT",
     "remaining": "BIGINT",
     "resume_key": "VARCHAR",
+    # Older tables lack it, and are not altered: the daily user may have no right to.
+    "moved_at": "TIMESTAMP",
 }
 
 
@@ -50,6 +52,7 @@ class Status:
     deleted: int = 0
     remaining: int = 0
     resume_key: str | None = None
+    moved_at: datetime | None = None
 
     @property
     def signature(self) -> str | None:
@@ -69,13 +72,16 @@ class Book:
     def __init__(self, database: Database, request: Request, started_at: datetime) -> None:
         self._database, self._request, self._started_at = database, request, started_at
         self._as_of = request.as_of
-        self._exists = database.describe(TABLE) is not None
-        rows = database.query(f"select {', '.join(COLUMNS)} from {TABLE}") if self._exists else []
+        table = database.describe(TABLE)
+        self._exists = table is not None
+        self._names = [name for name in COLUMNS if not table or table.column(name)]
+        everything = f"select {', '.join(self._names)} from {database.quote_table(TABLE)}"
+        rows = database.query(everything) if table else []
         self.rows = {row[0]: Status(*map(_parse, COLUMNS.values(), row)) for row in rows}
 
     def create(self) -> list[Statement]:
         table = self._database.new_table(TABLE, COLUMNS, KEY)
-        return [] if self._exists else [self._database.create_table(table)]
+        return [] if self._exists else self._database.create_table(table)
 
     def is_kept_for(self, plan: Plan) -> bool:
         """A row that is there is kept up, lest the monitor tell of an older delivery."""
@@ -95,8 +101,9 @@ class Book:
         if all(map(self._is_repeat, rows)):
             return []
         statements, self._exists = self.create(), True
-        text = ",".join(f"({','.join(map(_literal, astuple(row)))})" for row in rows)
-        statements.append(self._database.insert(TABLE, list(COLUMNS), text.encode(), KEY))
+        literals = (",".join(_literal(getattr(row, name)) for name in self._names) for row in rows)
+        text = ",".join(f"({row})" for row in literals)
+        statements.append(self._database.insert(TABLE, self._names, text.encode(), KEY))
         self.rows.update({row.table_name: row for row in rows})
         return statements
 
@@ -113,6 +120,7 @@ class Book:
             updated=counts.updated,
             deleted=counts.deleted,
             remaining=counts.remaining,
+            moved_at=now(),
         )
         if is_finished:
             return replace(row, finished_as_of=row.as_of, finished_at=now(), resume_key=None)
@@ -144,10 +152,10 @@ class Book:
 def _literal(value: object) -> str:
     if value is None:
         return "NULL"
-    return str(int(value)) if isinstance(value, int) else quoted(str(value).partition("\0")[0])
+    return str(value) if isinstance(value, int) else quoted(str(value).partition("\0")[0])
 
 
 def _parse(duckdb_type: str, value: Any) -> Any:
     if value is None or duckdb_type == "VARCHAR":
         return value
-    return datetime.fromisoformat(value) if duckdb_type == "TIMESTAMP" else int(value)
+    return datetime.fromisoformat(str(value)) if duckdb_type == "TIMESTAMP" else int(value)

@@ -4,10 +4,13 @@ Each kind of column has one comparable form. Numbers and bytes keep a DuckDB typ
 and times are text without trailing zeros, as DuckDB's types lack 65 digits and zero dates.
 """
 
+import re
+
 from tideline.delivery.schema import INTEGER_RANGES, Column, Kind, is_nested, kind_of
 
 DATE = r"\d{4}-\d\d-\d\d"
 CLOCK = r"\d\d:\d\d:\d\d"
+TIME_OF_DAY = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d"
 WINDOWS_1252 = bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + r"\x81\x8d\x8f\x90\x9d"
 # Other character sets are left to the server, which runs in strict mode.
 OUTSIDE_CHARSET = {
@@ -19,11 +22,14 @@ OUTSIDE_CHARSET = {
 
 # What these types would give back in another spelling.
 RESPELLED = {
-    "uuid": r"[^\da-f-]|^[^-]{9}",
     "inet4": r"(^|\.)0\d",
     "inet6": r"[A-F]|(^|:)0[\da-f]",
 }
+UUID = r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}"
 NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*"
+
+# The errors of `from_model`.
+MISFIT = re.compile("takes no NULL|cannot hold this value")
 
 Conversion = tuple[str, list[str]]
 
@@ -48,7 +54,7 @@ def from_database(column: Column, text: str) -> str:
     """The comparable form of the text that a database gave for a value."""
     if column.kind is Kind.BINARY:
         return f"unhex({text})"
-    if column.kind in (Kind.DECIMAL, Kind.DATETIME, Kind.TIME):
+    if column.kind in (Kind.DECIMAL, Kind.DATETIME, Kind.TIME) and not column.keeps_zeros:
         return _without_trailing_zeros(text)
     if column.kind in (Kind.FLOAT, Kind.DOUBLE):
         return f"({text}::double::{column.kind.value}::double + 0)"
@@ -57,7 +63,7 @@ def from_database(column: Column, text: str) -> str:
 
 def held(column: Column, text: str) -> str:
     """As `from_database`, for the side of a diff that is compared with `from_model`."""
-    return f"json_normalize({text})" if _is_binary_json(column) else from_database(column, text)
+    return f"json_normalize({text})" if column.is_binary_json else from_database(column, text)
 
 
 def is_filled(column: Column, value: str) -> str:
@@ -78,6 +84,11 @@ def from_model(column: Column, value: str, duckdb_type: str, table: str) -> str:
 
     place = f"{table}.{column.name}"
     cases = []
+    if plain := _plain_pattern(column):
+        # Most values are plain, and one match spares them the several of a conversion.
+        text = f"{value}::varchar"
+        is_plain = f"regexp_full_match({text}, {quoted(plain)})"
+        cases.append(f"when {is_plain} then {_without_trailing_zeros(text)}")
     if not column.nullable:
         message = quoted(f"{place} takes no NULL, but the source has one.")
         cases.append(f"when {value} is null then error({message})")
@@ -105,11 +116,6 @@ def literal_parts(column: Column, value: str) -> list[str]:
     ]
 
 
-def _is_binary_json(column: Column) -> bool:
-    """MySQL's own type keeps a document's meaning and not its spelling."""
-    return column.type_name == "json" and not column.prefers_numbers
-
-
 def _without_trailing_zeros(text: str) -> str:
     return f"if(contains({text}, '.'), rtrim(rtrim({text}, '0'), '.'), {text})"
 
@@ -120,6 +126,16 @@ def _unlike(text: str, pattern: str) -> str:
 
 def _fraction(column: Column) -> str:
     return rf"(\.\d{{1,{column.scale}}})?" if column.scale else ""
+
+
+def _plain_pattern(column: Column) -> str | None:
+    """Texts that fit the column, and are in comparable form but for trailing zeros."""
+    whole = column.precision - (column.scale or 0)
+    if column.kind is Kind.DECIMAL and whole > 0:
+        return rf"(0|[1-9]\d{{0,{whole - 1}}}){_fraction(column)}"
+    day = r"[1-9]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])"
+    moment = f"{day} {TIME_OF_DAY}{_fraction(column)}"
+    return {Kind.DATE: day, Kind.DATETIME: moment}.get(column.kind)
 
 
 def _to_integer(column: Column, value: str, duckdb_type: str) -> Conversion:
@@ -139,6 +155,9 @@ def _to_integer(column: Column, value: str, duckdb_type: str) -> Conversion:
 def _to_decimal(column: Column, value: str, duckdb_type: str) -> Conversion:
     scale = column.scale or 0
     text, misfits = f"{value}::varchar", []
+    if not column.precision:  # Any number fits, and the column's `spelling` sees to the odd ones.
+        is_kept = "true" if column.keeps_zeros else f"contains(lower({text}), 'e')"
+        return f"if({is_kept}, {text}, {_without_trailing_zeros(text)})", []
     if kind_of(duckdb_type) in (Kind.FLOAT, Kind.DOUBLE):
         text = f"try_cast({text} as decimal(38, {min(scale, 38)}))::varchar"
         misfits.append(f"try_cast({text} as {duckdb_type}) != {value}")
@@ -148,15 +167,20 @@ def _to_decimal(column: Column, value: str, duckdb_type: str) -> Conversion:
     whole = column.precision - scale
     digits = rf"\d{{1,{whole}}}" if whole else "0"
     misfits.append(_unlike(f"{value}::varchar", r"-?\.?\d.*"))
-    return f"if({text} = '-0', '0', {text})", [
-        *misfits,
-        _unlike(text, sign + digits + _fraction(column)),
-    ]
+    misfits.append(_unlike(text, sign + digits + _fraction(column)))
+    text = f"if({text} = '-0', '0', {text})"
+    if not column.takes_infinity:
+        return text, misfits
+    is_nan = f"lower({value}::varchar) in ('nan', '-nan')"
+    return f"if({is_nan}, 'NaN', {text})", [f"(not {is_nan} and ({' or '.join(misfits)}))"]
 
 
 def _to_floating(column: Column, value: str, duckdb_type: str) -> Conversion:
     stored = f"try_cast({value} as {column.kind.value})"
-    misfits = [f"not coalesce(isfinite({stored}), false)"]
+    fits = f"isfinite({stored})"
+    if column.takes_infinity:
+        fits += f" or regexp_full_match({value}::varchar, '(?i)[-+]?(nan|inf|infinity)')"
+    misfits = [f"not coalesce({fits}, false)"]
     if duckdb_type != column.kind.name and duckdb_type != "FLOAT":
         # 0.1 fits a FLOAT, as it reads back as 0.1; 0.123456789 does not.
         exact, printed = (f"try_cast({stored}{c} as {duckdb_type})" for c in ("", "::varchar"))
@@ -166,7 +190,10 @@ def _to_floating(column: Column, value: str, duckdb_type: str) -> Conversion:
         misfits.append(f"not coalesce({same}, false)")
     if column.scale is not None:
         misfits.append(f"round({stored}::double, {column.scale})::{column.kind.value} != {stored}")
-    return f"({stored}::double + 0)", misfits  # Adding 0 turns -0.0 into the 0.0 that is stored.
+    converted = f"({stored}::double + 0)"  # Adding 0 turns -0.0 into the 0.0 that is stored.
+    if column.takes_infinity:
+        converted = f"if(isnan({stored}), 'nan'::double, {converted})"  # Without its sign.
+    return converted, misfits
 
 
 def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
@@ -176,10 +203,12 @@ def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
         text = f"try(decode({value}))"
         misfits.append(f"{text} is null")
     members = f"[{', '.join(map(quoted, column.members))}]"
-    if column.members and column.type_name == "enum":
+    if may_hold_blank(column):
         # A row may hold '' though it is no member. The planner sees to it that none is given it.
         return text, [f"({text} != '' and not list_contains({members}, {text}))"]
-    if _is_binary_json(column):
+    if column.members and column.type_name != "set":
+        return text, [f"not list_contains({members}, {text})"]
+    if column.is_binary_json:
         return f"json_normalize({text})", [f"not json_valid({text})"]
     if column.members:
         given = f"string_split({text}, ',')"
@@ -194,7 +223,13 @@ def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
         misfits.append(f"(regexp_full_match({text}, '{NUMBER}') and not coalesce({kept}, false))")
     elif column.type_name in RESPELLED:
         misfits.append(f"regexp_matches({text}, '{RESPELLED[column.type_name]}')")
-    if column.type_name == "char":
+    elif column.declared == "uuid":
+        misfits.append(_unlike(text, UUID))
+    elif column.declared == "json":
+        misfits.append(f"not json_valid({text})")
+    if not column.takes_nul:
+        misfits.append(f"contains({text}, chr(0))")
+    if column.type_name == "char" and not column.spelling:
         misfits.append(f"suffix({text}, ' ')")
     if limit := column.max_characters:
         misfits.append(f"(strlen({text}) > {limit} and length({text}) > {limit})")
@@ -214,14 +249,23 @@ def _to_binary(column: Column, value: str, duckdb_type: str) -> Conversion:
 
 def _to_temporal(column: Column, value: str, duckdb_type: str) -> Conversion:
     text = _without_trailing_zeros(f"replace({value}::varchar, 'T', ' ')")
+    clock = (CLOCK if column.takes_zero_dates else TIME_OF_DAY) + _fraction(column)
+    if column.kind is Kind.TIME:
+        pattern = f"-?[1-8]?{clock}" if column.takes_zero_dates else f"{clock}|24:00:00"
+        return text, [_unlike(text, pattern)]
     if column.kind is Kind.DATE:
         text, pattern = f"replace({text}, ' 00:00:00', '')", DATE
-    elif column.kind is Kind.DATETIME:
-        text = f"if(strlen({text}) = 10, {text} || ' 00:00:00', {text})"
-        pattern = f"{DATE} {CLOCK}{_fraction(column)}"
     else:
-        pattern = f"-?[1-8]?{CLOCK}{_fraction(column)}"
-    return text, [_unlike(text, pattern)]
+        text = f"if(strlen({text}) = 10, {text} || ' 00:00:00', {text})"
+        pattern = f"{DATE} {clock}"
+    if column.takes_infinity:
+        pattern = rf"([1-9]\d*)?{pattern}( BC)?|-?infinity"
+    misfits = [_unlike(text, pattern)]
+    if not column.takes_zero_dates:
+        day = f"try_cast(left({text}, 10) as date)"
+        is_common = f"({text}[5] = '-' and not suffix({text}, 'BC'))"
+        misfits.append(f"({is_common} and not coalesce({day} >= '0001-01-01', false))")
+    return text, misfits
 
 
 CONVERSIONS = {

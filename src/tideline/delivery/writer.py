@@ -5,20 +5,18 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from itertools import chain, islice, takewhile
 from operator import itemgetter
 from queue import SimpleQueue
 
-from tideline.delivery.changes import Changes, Row, fitting
-from tideline.delivery.control import LOG_SECONDS, Control, OutOfTime, backoff
+from tideline.delivery.changes import Changes, Row
+from tideline.delivery.control import Control, OutOfTime, backoff
 from tideline.delivery.databases.base import Busy, Database, Statement
 from tideline.delivery.pacing import Pacer
 from tideline.delivery.replicas import Replicas
 from tideline.delivery.request import Counts
 from tideline.delivery.settings import Settings
 
-FIRST_REPORT_SECONDS = 1
-BATCH_BYTES = 4 << 20
+REPORT_SECONDS = 1
 PARALLEL_FROM_ROWS = 20_000
 # Without an index a statement costs a scan however few rows it names: small batches only add scans.
 ROWS_PER_SCAN = 20_000
@@ -41,7 +39,8 @@ class Writer:
         self._database, self._open_writer, self._pacer = database, open_writer, pacer
         self._replicas, self._settings, self._control = replicas, settings, control
         self._sent = 0
-        self._report_at = time.monotonic() + FIRST_REPORT_SECONDS
+        # Called between batches, with a connection that is free.
+        self.report: Callable[[Database], None] = lambda _: None
 
     def execute(self, statements: Sequence[Statement], database: Database | None = None) -> float:
         """Run one transaction, again after a deadlock or lock wait. Gives the seconds it took."""
@@ -95,7 +94,7 @@ class Writer:
                     database = idle.get()
                     while flying and (width == 1 or flying[0][0].done()):
                         land()
-                    self._wait_for_turn(counts[changes.actions[rows[0][0]].layout.table.name])
+                    self._wait_for_turn(database)
                     flying.append((threads.submit(send, statements, database), sent))
                     self._sent += sum(
                         count for n, count in sent.items() if changes.actions[n].counted is not None
@@ -104,35 +103,24 @@ class Writer:
                 while flying:
                     land()
 
-    def _wait_for_turn(self, counts: Counts) -> None:
-        pause = self._pacer.pause(self._sent, time.monotonic())
+    def _wait_for_turn(self, idle: Database) -> None:
+        due = time.monotonic() + self._pacer.pause(self._sent, time.monotonic())
         # One batch goes out however late it is, so that every run gets somewhere.
-        (self.wait if self._sent else self._control.sleep)(pause)
+        if self._sent and self._pacer.is_out_of_time(due):
+            raise OutOfTime
+        while True:
+            self.report(idle)
+            self._control.sleep(min(due - time.monotonic(), REPORT_SECONDS))
+            if time.monotonic() >= due:
+                break
         self.wait_for_replicas()
-        if time.monotonic() >= self._report_at:
-            total = counts.written + counts.remaining
-            self._control.log(f"{counts.table}: {counts.written:,} of {total:,} changes written")
-            self._report_at = time.monotonic() + max(LOG_SECONDS, self._settings.spread / 100)
 
     def _batches(self, changes: Changes) -> Iterator[list[Row]]:
-        rows = chain.from_iterable(changes.pages())
-        scans = {number for number in changes.counts if changes.actions[number].is_scan}
         is_gentle = self._settings.spread or self._settings.replica_urls
-        waiting: list[Row] = []
-        while waiting := waiting or list(islice(rows, 1)):
-            size, action = self._pacer.batch_size(self._sent, time.monotonic()), waiting[0][0]
-            if action in scans:
-                size = ROWS_PER_GENTLE_SCAN if is_gentle else ROWS_PER_SCAN
-            waiting += islice(rows, max(0, size - len(waiting)))
-            batch = waiting[:size]
-            if scans:
-                batch = list(takewhile(lambda row: row[0] == action, batch))  # noqa: B023
-            size = fitting([*map(itemgetter(1), batch)], min(changes.room, BATCH_BYTES))
-            while changes.is_staged and waiting[size - 1][3]:  # A cycle is never cut in two.
-                size += 1
-                waiting += islice(rows, max(0, size - len(waiting)))
-            yield waiting[:size]
-            waiting = waiting[size:]
+        return changes.batches(
+            lambda: self._pacer.batch_size(self._sent, time.monotonic()),
+            ROWS_PER_GENTLE_SCAN if is_gentle else ROWS_PER_SCAN,
+        )
 
     @contextmanager
     def _connections(self, changes: Changes) -> Iterator[tuple[SimpleQueue[Database], int]]:

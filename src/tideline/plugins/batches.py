@@ -17,21 +17,20 @@ TABLE = "main.tideline_missing_batches"
 CREATE = f"create table if not exists {TABLE} (model_id text, batch text)"
 
 
-def note(warehouse: DuckDBPyConnection, data: Any) -> None:
+def note(duck: DuckDBPyConnection, data: Any) -> None:
     """`data` is dbt's report of one batch."""
     model_id, batch = data.node_info.unique_id, data.description.rpartition(" of ")[0]
     starts_over = data.batch_index == 1 and bool(getattr(get_flags(), "FULL_REFRESH", False))  # type: ignore[no-untyped-call]
-    with warehouse.cursor() as duck:
-        duck.execute(CREATE)
-        duck.execute(
-            f"delete from {TABLE} where model_id = ? and (batch = ? or ?)",
-            [model_id, batch, starts_over],
-        )
-        if data.status in ("error", "skipped"):
-            duck.execute(f"insert into {TABLE} values (?, ?)", [model_id, batch])
+    duck.execute(CREATE)
+    duck.execute(
+        f"delete from {TABLE} where model_id = ? and (batch = ? or ?)",
+        [model_id, batch, starts_over],
+    )
+    if data.status in ("error", "skipped"):
+        duck.execute(f"insert into {TABLE} values (?, ?)", [model_id, batch])
 
 
-def require_whole(warehouse: DuckDBPyConnection, model_id: str, nodes: Mapping[str, Any]) -> None:
+def require_whole(duck: DuckDBPyConnection, model_id: str, nodes: Mapping[str, Any]) -> None:
     batched = [
         id
         for id in ancestors(model_id, nodes) | {model_id}
@@ -39,13 +38,11 @@ def require_whole(warehouse: DuckDBPyConnection, model_id: str, nodes: Mapping[s
     ]
     if not batched:
         return
-    with warehouse.cursor() as duck:
-        duck.execute(CREATE)
-        for id, batch in duck.execute(
-            f"from {TABLE} where model_id in ? order by all limit 1", [batched]
-        ).fetchall():
-            raise TidelineError(
-                f"{nodes[id]['name']} lacks its {batch}, which failed. Nothing was delivered. Build"
-                " that batch with dbt retry, --event-time-start or --full-refresh, then run"
-                " dbt build."
-            )
+    duck.execute(CREATE)
+    for id, batch in duck.execute(
+        f"from {TABLE} where model_id in ? order by all limit 1", [batched]
+    ).fetchall():
+        raise TidelineError(
+            f"{nodes[id]['name']} lacks its {batch}, which failed. Nothing was delivered. Build"
+            " that batch with dbt retry, --event-time-start or --full-refresh, then run dbt build."
+        )

@@ -1,4 +1,4 @@
-"""Gives SQL what it cannot do to a folder: list it exactly, verify its files, read their heads."""
+"""Gives SQL what it cannot do to a source: list it exactly, fetch, verify and peek at its files."""
 
 import gc
 import sys
@@ -8,11 +8,20 @@ from typing import Any
 import duckdb
 from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.adapters.duckdb.utils import TargetConfig
+from dbt.adapters.events.logging import AdapterLogger
+from dbt.adapters.factory import get_adapter_by_type
+from dbt_common.exceptions import DbtRuntimeError
 
 from tideline.delimited import find_layout
 from tideline.errors import TidelineError
-from tideline.files import Listing, inspect_files, list_files
-from tideline.folders import data_folder, state_folder
+from tideline.files import Inspection, Listing, inspect_files, list_files
+from tideline.folders import data_folder, data_url, state_folder
+from tideline.plugins import dumps
+from tideline.plugins.copies import note_reader, note_tracker
+from tideline.storage import copies
+
+logger = AdapterLogger("tideline")
 
 LISTING = (
     "struct(folder text, file_name text, path text, read_path text, byte_count bigint,"
@@ -20,7 +29,6 @@ LISTING = (
     " fault text)[]"
 )
 INSPECTION = "struct(path text, checksum text, problem text)[]"
-LAYOUT = "struct(separator text, line_end text, head text[], header text[], problem text)"
 
 
 class Plugin(BasePlugin):
@@ -44,17 +52,43 @@ class Plugin(BasePlugin):
         )
         conn.create_function(
             "inspect_files",
-            inspect_files,
+            _inspect,
             [conn.list_type(text), conn.sqltype("integer")],
             conn.sqltype(INSPECTION),
             side_effects=True,
         )
         conn.create_function(
-            "find_delimited_layout", find_layout, [text, conn.list_type(text)], conn.sqltype(LAYOUT)
+            "find_delimited_layout",
+            lambda path, required: find_layout(path, required),
+            [text, conn.list_type(text)],
+            conn.sqltype(dumps.LAYOUT),
         )
+        dumps.add_functions(conn)
+
+    def store(self, target_config: TargetConfig) -> None:
+        """Answers `fetch_files` and `keep_copies_until_read`, which pass their call as `config`."""
+        call = target_config.config
+        if call["macro"] == "keep_copies_until_read":
+            adapter = get_adapter_by_type(call["adapter"])  # type: ignore[no-untyped-call]
+            macros = adapter.get_macro_resolver().macros
+            note_tracker(call["source"], call["model_id"], call["nodes"], macros)
+            return
+        for source in copies.by_source(call["paths"]):
+            note_reader(source, call["model_id"])
+        try:
+            copies.fetch(call["paths"], logger.info)
+        except TidelineError as error:
+            raise DbtRuntimeError(str(error)) from None
+
+
+def _inspect(paths: list[str], longest_line: int) -> list[Inspection]:
+    copies.fetch(paths, logger.info)
+    return inspect_files(paths, longest_line)
 
 
 def _list_source(source: str) -> list[Listing]:
+    if url := data_url():
+        return copies.RemoteSource(url, source).listings()
     if not data_folder().is_dir():
         raise TidelineError(
             f"TIDELINE_DATA names the folder {data_folder()}, which does not exist."

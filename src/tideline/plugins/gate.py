@@ -58,6 +58,10 @@ def reason_to_hold(model_id: str, nodes: Mapping[str, Any]) -> str | None:
     return f"this run did not {missed}. Run dbt build --select +{nodes[model_id]['name']}"
 
 
+def has_ended(node_id: str) -> bool:
+    return _result(node_id) is not None
+
+
 def _is_built(node: Mapping[str, Any]) -> bool:
     """An ephemeral model is part of its reader, and a seed loads whole or not at all."""
     result = _result(node["unique_id"])

@@ -22,9 +22,7 @@ class Plugin(BasePlugin):
             call["answer"] = Store(folder).publish(
                 call["domain"],
                 marts,
-                lambda part, path: call["write"](
-                    call["marts"][part.relation]["relation"], part.row_filter, str(path)
-                ),
+                lambda part, path: call["write"](part.source, part.row_filter, str(path)),
             )
         except (OSError, duckdb.Error, DbtRuntimeError) as error:
             raise DbtRuntimeError(
@@ -44,7 +42,7 @@ def _mart(name: str, call: Mapping[str, Any]) -> Mart:
             for column in mart["columns"]
         ),
         parts=tuple(
-            _part(part, call["marts"][part["relation"]])
+            _part(part, mart)
             for part in call["parts"]
             if part["mart"] == name and not mart["is_derived"]
         ),
@@ -52,7 +50,13 @@ def _mart(name: str, call: Mapping[str, Any]) -> Mart:
     )
 
 
-def _part(part: Mapping[str, str], source: Mapping[str, Any]) -> Part:
-    """New columns or new SQL make a new version of every part."""
-    version = repr((part["version"], source["columns"], source["view_sql"]))
-    return Part(part["relation"], part["row_filter"], version)
+def _part(part: Mapping[str, Any], mart: Mapping[str, Any]) -> Part:
+    """Where the mart itself is the source, new columns or new SQL make a new version."""
+    own_version = repr((part["version"], mart["columns"], mart["view_sql"]))
+    return Part(
+        part["relation"],
+        part["row_filter"],
+        part["version"] if part["source"] else own_version,
+        part["source"] or mart["relation"],
+        part["joined_on"],
+    )

@@ -17,11 +17,17 @@ class Column:
 
 @dataclass(frozen=True)
 class Part:
-    """Some rows of a warehouse relation. `version` changes whenever they do."""
+    """Some rows of a warehouse relation. `version` changes whenever they do.
+
+    `source` is the relation in SQL. A part with `joined_on` is no rows of its mart but a `list`,
+    which picks them from the other parts by that condition.
+    """
 
     relation: str
     row_filter: str
     version: str
+    source: str = ""
+    joined_on: str | None = None
 
     @property
     def file_name(self) -> str:
@@ -52,17 +58,23 @@ class Mart:
         ]
 
     def _query(self, folder: Path) -> str:
-        if self.parts:
+        lists = [part for part in self.parts if part.joined_on]
+        rows = [part for part in self.parts if not part.joined_on]
+        if rows:
             # Parquet lacks some of DuckDB's types, so each column is cast back.
             names = [(identifier(column.name), column.type) for column in self.columns]
             columns = ", ".join(f"{name}::{type_} as {name}" for name, type_ in names)
-            paths = sorted(parquet_pattern(folder / part.file_name) for part in self.parts)
-            files = f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
-            return f"select {columns} from {files}"
+            joins = [f"join {_files(folder, [one])} as list on {one.joined_on}" for one in lists]
+            return " ".join([f"select {columns} from {_files(folder, rows)}", *joins])
         if self.derivation:
             return self.derivation.split(" AS ", 1)[1]
         nulls = (f"null::{column.type} as {identifier(column.name)}" for column in self.columns)
         return f"select {', '.join(nulls)} where false"
+
+
+def _files(folder: Path, parts: list[Part]) -> str:
+    paths = sorted(parquet_pattern(folder / part.file_name) for part in parts)
+    return f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
 
 
 def parquet_pattern(path: Path) -> str:

@@ -49,6 +49,8 @@ class Feed:
             "day": day,
             "first_id": round(self.rows * self.removed * day),
             "end_id": round(self.rows * (1 + self.inserted * day)),
+            # The address that the docs look up: of the first day's records, the last to be removed.
+            "example_id": self.rows - 1,
             "change_chance": self.changed / kept,
             "reorder_chance": self.reordered / reorderable,
             "longest_list": self.longest_list,

@@ -29,7 +29,8 @@ numbered as (
         last_day(id, 2, getvariable('reorder_chance')) as turn,
         last_day(id, 1, getvariable('change_chance') * 0.4) as proxies_changed_on,
         last_day(id, 1, getvariable('change_chance') * 0.02) as moved_on,
-        id % 25 = 0 as is_ipv6,
+        id = getvariable('example_id') as is_example,
+        id % 25 = 0 and not is_example as is_ipv6,
         -- An odd multiplier scatters the numbers without ever repeating one.
         (id * 158003933) % 268435456 as scattered
     from range(getvariable('first_id'), getvariable('end_id'))
@@ -76,14 +77,16 @@ select
         if(kind % 5 = 0, concat(
             ',"infrastructure":"', ['MOBILE', 'DATACENTER', 'SATELLITE'][1 + skewed(network, 14, 3)], '"'
         ), ''),
-        if(
-            is_ipv6,
-            printf(',"network":"2001:db8:%x:%x::/64"', 1 + (scattered >> 14), 1 + scattered % 16384),
-            concat(
+        case
+            when is_example then ',"ip":"192.0.2.1"'
+            when is_ipv6 then printf(
+                ',"network":"2001:db8:%x:%x::/64"', 1 + (scattered >> 14), 1 + scattered % 16384
+            )
+            else concat(
                 ',"ip":"', 240 + (scattered >> 24), '.', scattered >> 16 & 255, '.',
                 scattered >> 8 & 255, '.', scattered & 255, '"'
             )
-        ),
+        end,
         ',"location":{', place, '},"organization":"Example Telecom ', network, '"',
         ',"risks":', members(
             ['CALLBACK_PROXY', 'GEO_MISMATCH', 'TUNNEL', 'WEB_SCRAPING', 'LOGIN_BRUTEFORCE'],

@@ -20,9 +20,24 @@ def maria(duck, mariadb):
     return Harness(duck, mariadb)
 
 
-@pytest.fixture(params=["mariadb", "sqlite"])
-def either(request, duck, tmp_path):
+@pytest.fixture
+def pg(duck, postgres):
+    """Deliveries to a fresh PostgreSQL database."""
+    return Harness(duck, postgres)
+
+
+@pytest.fixture
+def sqlite(duck, tmp_path):
+    return Harness(duck, SqliteFile(tmp_path / "serving.sqlite"))
+
+
+@pytest.fixture(params=["maria", "pg", "sqlite"])
+def either(request):
     """Deliveries to each kind of database in turn."""
-    if request.param == "sqlite":
-        return Harness(duck, SqliteFile(tmp_path / "serving.sqlite"))
-    return request.getfixturevalue("maria")
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["maria", "pg"])
+def server(request):
+    """Deliveries to each kind of server in turn."""
+    return request.getfixturevalue(request.param)

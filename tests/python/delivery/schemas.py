@@ -4,6 +4,21 @@ from dataclasses import dataclass, field
 
 ACTIONS = ["restrict", "no action", "cascade", "set null"]
 WORDS = ["de", "fr", "it", "no", "se", "es", "pl", "uk", "at", "ie", "dk", "fi"]
+TYPES = {
+    "int": {"other": "int"},
+    "tiny": {"pg": "smallint", "other": "tinyint"},
+    "blind": {
+        "maria": "varchar(4) collate utf8mb4_general_ci",
+        "pg": "citext",
+        "sqlite": "text collate nocase",
+    },
+    "exact": {"maria": "varchar(4) collate utf8mb4_bin", "other": "text"},
+}
+COUNTS = {
+    "maria": "auto_increment",
+    "pg": "generated always as identity",
+    "sqlite": "autoincrement",
+}
 
 
 @dataclass
@@ -12,11 +27,8 @@ class Column:
     kind: str  # int, tiny, blind (text that ignores case) or exact
     nullable: bool = False
 
-    def declared(self, is_sqlite):
-        blind = "text collate nocase" if is_sqlite else "varchar(4) collate utf8mb4_general_ci"
-        exact = "text" if is_sqlite else "varchar(4) collate utf8mb4_bin"
-        types = {"int": "int", "tiny": "tinyint", "blind": blind, "exact": exact}
-        return f"{self.name} {types[self.kind]}{'' if self.nullable else ' not null'}"
+    def declared(self, pick):
+        return f"{self.name} {pick(**TYPES[self.kind])}{'' if self.nullable else ' not null'}"
 
     def domain(self):
         return list(range(1, 13)) if self.kind in ("int", "tiny") else WORDS
@@ -59,10 +71,11 @@ class Table:
         own = [self.key] if self.style in ("primary", "surrogate", "nullable") else []
         return own + ([self.second] if self.second else [])
 
-    def definition(self, is_sqlite):
-        parts = [column.declared(is_sqlite) for column in self.columns]
+    def definition(self, pick):
+        """Statements that create it. Any after the first must wait for all tables and rows."""
+        parts = [column.declared(pick) for column in self.columns]
         if self.style in ("surrogate", "unindexed"):
-            parts.append(f"serial integer primary key {'auto' + '_' * (not is_sqlite)}increment")
+            parts.append(f"serial integer primary key {pick(**COUNTS)}")
         if self.has_extra:
             parts.append("note int default 7")
         if self.style == "primary":
@@ -70,12 +83,14 @@ class Table:
         unique = [key for key in self.targets if key is not self.key or self.style != "primary"]
         unique += [pointer.columns for pointer in self.pointers if pointer.is_unique]
         parts += [f"unique ({names(key)})" for key in unique]
-        parts += [
+        keys = [
             f"foreign key ({names(p.columns)}) references {p.parent.name} ({names(p.referenced)})"
             f" on delete {p.on_delete} on update {p.on_update}"
             for p in self.pointers
         ]
-        return f"create table {self.name} ({', '.join(parts)})"
+        now, later = pick(pg=([], keys), other=(keys, []))
+        creation = f"create table {self.name} ({', '.join(parts + now)})"
+        return creation, *(f"alter table {self.name} add {key}" for key in later)
 
 
 def names(columns):

@@ -23,17 +23,19 @@ def literal(value):
     return "null" if value is None else repr(value)
 
 
-def fill(database, tables, state):
-    """Set the scene, on a connection that does not check foreign keys."""
-    is_sqlite = isinstance(database, SqliteFile)
-    statements = [] if is_sqlite else ["set foreign_key_checks = 0"]
-    statements += [f"drop table if exists {name}" for name in ("t", "u", "w", "outside")]
+def fill(either, tables, state):
+    """Set the scene, with foreign keys not checked or not yet there."""
+    database, is_sqlite = either.database, isinstance(either.database, SqliteFile)
+    statements = either.pick(maria=["set foreign_key_checks = 0"], other=[])
+    drop = either.pick(pg="drop table if exists {} cascade", other="drop table if exists {}")
+    statements += map(drop.format, ("t", "u", "w", "outside"))
     for table in tables:
-        statements.append(table.definition(is_sqlite))
+        statements.append(table.definition(either.pick)[0])
         for number, row in enumerate(state[table.name]):
             values = row | ({"note": 100 + number} if table.has_extra else {})
             listed = ", ".join(map(literal, values.values()))
             statements.append(f"insert into {table.name} ({', '.join(values)}) values ({listed})")
+    statements += [later for table in tables for later in table.definition(either.pick)[1:]]
     with closing(sqlite3.connect(database.path) if is_sqlite else database.connect()) as connection:
         for statement in statements:
             connection.cursor().execute(statement)
@@ -103,7 +105,7 @@ def play(either, seed):
     if outside:
         before["outside"] = [{"k0": number, "v": 0} for number in range(rng.randint(0, 2))]
         point_rows(rng, outside, before)
-    fill(either.database, every, before)
+    fill(either, every, before)
 
     def contents():
         return {t.name: Counter(either.query(f"select * from {t.name}")) for t in every}

@@ -129,7 +129,7 @@ def test_integrity_tests_see_damage_and_the_next_build_mends_it(served):
 def test_a_day_without_ipv6_and_a_withdrawn_day_each_need_confirming(served):
     project, database = served
     project.write("ip_feed/20260102.json", [FULL])
-    assert "has no IPv6 rows" in project.dbt(*BUILD, ok=False).log
+    assert "has no IPv6 records" in project.dbt(*BUILD, ok=False).log
     project.dbt(*BUILD, env={"TIDELINE_ALLOW_REMOVAL": "ip_records"})
     assert database.query("select count(*) from ip_records") == [(1,)]
 

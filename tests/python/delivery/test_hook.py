@@ -18,6 +18,13 @@ MODELS = {
     "untested": "select * from {{ source('shop', 'items') }}",
     "after_untested": HOOK % "" + " select * from {{ ref('untested') }}",
     "to_url": HOOK % "table='mysql://u:' ~ 's3' ~ 'cret@host/db/t'" + " select 1 as id",
+    "to_url_target": HOOK % "target='mysql://u:' ~ 's3' ~ 'cret@host/db'" + " select 1 as id",
+    "twice": """{{ config(post_hook=[
+        {'sql': "{{ tideline.deliver(key='id') }}", 'transaction': false},
+        {'sql': "{{ tideline.deliver(key='id', target='REPORTS_URL', types={'name': 'varchar(7)'},
+            indexes=['name', {'columns': ['name', 'id'], 'unique': true}]) }}",
+            'transaction': false},
+    ]) }} select 1 as id, 'one' as name""",
     "parents": "select 2 as id",
     "children": HOOK % "related=[ref('parents')]" + " select 2 as id, 2 as parent",
     "cents": "select i as id, 0 as hash, 500 as cents from range(100001) as r(i)",
@@ -57,6 +64,7 @@ def their_folder(tmp_path_factory):
     for name, text in files.items():
         (folder / name).write_text(text)
     # What dbt deps makes of a local package.
+    (folder / "packages.yml").write_text(f"packages: [{{local: {ROOT}/macros}}]\n")
     (folder / "dbt_packages").mkdir()
     (folder / "dbt_packages/tideline").symlink_to(ROOT / "macros")
     return folder
@@ -122,9 +130,12 @@ def test_a_retry_that_cannot_deliver_fails(theirs):
 
 def test_a_misplaced_hook_is_an_error(theirs):
     log = theirs.dbt(
-        "build", "-s", "in_transaction unquoted too_early tested_late to_url", ok=False
+        "build",
+        "-s",
+        "in_transaction unquoted too_early tested_late to_url to_url_target",
+        ok=False,
     ).log
-    assert "ERROR=5" in log
+    assert "ERROR=6" in log
     assert "s3cret" not in log
     for message in ("inside the model's transaction", "quoted post-hook", "too late to stop it"):
         assert message in log
@@ -181,6 +192,34 @@ def test_related_models_are_delivered_in_an_order_that_their_keys_allow(theirs):
     assert "last delivered to" in theirs.dbt("build", "-s", "+children", ok=False).log
     (theirs.state / "last_target").unlink()  # As a release left it that kept no such note.
     assert "last delivered to" in theirs.dbt("build", "-s", "+children", ok=False).log
+
+
+def test_one_model_goes_to_two_databases_with_types_and_indexes_of_their_own(theirs):
+    reports = theirs.target.server.new_database()
+    assert "REPORTS_URL is not set" in theirs.dbt("build", "-s", "twice", ok=False).log
+    theirs.dbt("build", "-s", "twice", env={"REPORTS_URL": reports.url})
+    for database, declared, parts in ((theirs.target, "longtext", 1), (reports, "varchar(7)", 4)):
+        assert database.query("select * from twice") == [(1, "one")]
+        assert database.query("show columns from twice")[1][1] == declared
+        assert len(database.query("show index from twice")) == parts
+
+
+def test_postgres_is_a_source_and_a_target_and_its_password_stays_secret(theirs, postgres):
+    postgres.query("""
+        create user guarded password 's3cret@/'; grant all on schema public to guarded;
+        create table article_view (price numeric, is_new boolean, tags text[]);
+        insert into article_view values (1.5, true, '{a}'), (2.25, null, null);
+        grant select on article_view to guarded
+    """)
+    url = postgres.url.replace("root", "guarded:s3cret@/")
+    theirs.env |= {"TIDELINE_SOURCE_URL": url, "TIDELINE_SERVING_URL": url}
+    theirs.dbt("build", "-s", "articles")
+    rows = "select price::float8, is_new, tags from articles order by 1"
+    assert postgres.query(rows) == [(1.5, True, "{a}"), (2.25, None, None)]
+    wrong = {"TIDELINE_SERVING_URL": url.replace("s3cret", "s3cret2")}
+    assert "authentication failed" in theirs.dbt("build", "-s", "articles", env=wrong, ok=False).log
+    files = [path for path in theirs.folder.rglob("*") if path.is_file()]
+    assert [path for path in files if b"s3cret" in path.read_bytes()] == []
 
 
 def test_a_change_of_code_corrects_every_row_and_no_other_change_costs_that(theirs):

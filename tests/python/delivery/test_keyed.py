@@ -32,24 +32,26 @@ def test_only_changed_rows_are_written(either):
     assert "t: 3 inserted, 2 updated, 1 deleted, 12 rows" in either.log
 
 
-def test_a_repeated_snapshot_sends_no_write_at_all(maria):
+def test_a_repeated_snapshot_sends_no_write_at_all(server):
     def writes():
-        return maria.query(
-            "show global status where variable_name"
-            " regexp '^Com_(insert|update|delete|create|alter)'"
+        counters = "variable_name regexp '^Com_(insert|update|delete|create|alter)'"
+        return server.query(
+            server.pick(
+                maria=f"show global status where {counters}",
+                pg="select pg_snapshot_xmax(pg_current_snapshot())",
+            )
         )
 
-    maria.deliver(numbered(10), day=1, **BY_HASH)
+    server.deliver(numbered(10), day=1, **BY_HASH)
     before = writes()
-    maria.deliver(numbered(10), day=1, **BY_HASH)
+    server.deliver(numbered(10), day=1, **BY_HASH)
     assert writes() == before
 
 
 def test_awkward_keys_and_values_arrive_unchanged(either):
     rng = random.Random(1)
-    rows = [
-        (text, text * 5000, rng.random() * 10.0 ** rng.randint(-300, 300)) for text in AWKWARD_TEXTS
-    ]
+    texts = [text for text in AWKWARD_TEXTS if either.pick(pg=text != "\0", other=True)]
+    rows = [(text, text * 5000, rng.random() * 10.0 ** rng.randint(-300, 300)) for text in texts]
     rows += [("zero", None, -0.0)]
     rows += [(f"n{n}", None, rng.uniform(-1, 1)) for n in range(500)]
     either.duck.execute("create table given (k text, long text, x double)")
@@ -60,7 +62,7 @@ def test_awkward_keys_and_values_arrive_unchanged(either):
     either.deliver("from given", key=["k"])
     assert sorted(either.query("select * from t")) == sorted(rows)
     assert either.deliver("from given", key=["k"]) == (0, 0, 0)
-    assert either.deliver("from given where long is null", key=["k"]) == (0, 0, len(AWKWARD_TEXTS))
+    assert either.deliver("from given where long is null", key=["k"]) == (0, 0, len(texts))
     assert either.count() == 501
 
 
@@ -76,8 +78,9 @@ def test_every_duckdb_type_has_a_column_and_is_stable(either):
     """
     either.deliver(model, key=["id"])
     assert either.deliver(model, key=["id"]) == (0, 0, 0)
-    [(b, d, g, i, j, k, n)] = either.query("select b, d, g, i, j, k, n from t")
-    assert (int(b), float(d), str(g), i, j, k, int(n)) == (
+    text = either.pick(pg="::text", other="")
+    [(b, d, g, i, j, k, n)] = either.query(f"select b, d, g, i, j{text}, k{text}, n from t")
+    assert (int(b), float(d), str(g)[:19], i, j, k, int(n)) == (
         2**64 - 1, -0.5, "2026-01-02 01:04:05", b"\xff\0", "[1,2]", '{"x":"y"}', 100,
     )  # fmt: skip
 
@@ -94,12 +97,12 @@ def test_composite_keys(either):
     assert either.query("select a, b from t where v = 1") == [(1, "k1")]
 
 
-def test_a_large_table_is_read_in_ranges_and_written_over_two_connections(maria, monkeypatch):
+def test_a_large_table_is_read_in_ranges_and_written_over_two_connections(server, monkeypatch):
     monkeypatch.setattr("tideline.delivery.databases.mysql_reader.VALUES_PER_READ", 19_000)
     model = "select 'k' || i as id, {} as hash from range({}, {}) as r(i)"
-    maria.deliver(model.format(0, 0, 25_000), **BY_HASH)
-    assert maria.deliver(model.format(1, 2000, 26_000), **BY_HASH) == (1000, 23_000, 2000)
-    assert maria.query("select hash, count(*) from t group by 1") == [(1, 24_000)]
+    server.deliver(model.format(0, 0, 25_000), **BY_HASH)
+    assert server.deliver(model.format(1, 2000, 26_000), **BY_HASH) == (1000, 23_000, 2000)
+    assert server.query("select hash, count(*) from t group by 1") == [(1, 24_000)]
 
 
 @pytest.mark.parametrize("extra", ["1", "99", "null"])
@@ -164,14 +167,14 @@ def test_sets_are_pruned_only_when_no_parent_in_the_target_points_to_them(either
     assert either.counts["tags"].deleted == 2
 
 
-def test_a_reader_who_has_just_fetched_a_parent_still_finds_its_set(maria):
+def test_a_reader_who_has_just_fetched_a_parent_still_finds_its_set(server):
     parent = "select 1 as id, {0} as hash, {0} as tags_id"
-    maria.deliver(parent.format(7), sets=lists(7), **BY_HASH)
-    with maria.delivering(parent.format(8), sets=lists(8), grace=600, **BY_HASH) as run:
-        until(lambda: maria.count("tags_id = 8"))
+    server.deliver(parent.format(7), sets=lists(7), **BY_HASH)
+    with server.delivering(parent.format(8), sets=lists(8), grace=600, **BY_HASH) as run:
+        until(lambda: server.count("tags_id = 8"))
         with pytest.raises(TimeoutError):
             run.result(0.5)
-        assert maria.count("tags_id = 7", "tags") == 2
+        assert server.count("tags_id = 7", "tags") == 2
 
 
 def test_a_dry_run_gives_counts_and_sql_and_writes_nothing(either):

@@ -6,19 +6,23 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.parse import quote
 
 import pymysql
 import pytest
-from support.delivery import BY_HASH, Harness, numbered, sequence, until
+from support import postgres
+from support.delivery import BY_HASH, Harness, numbered, until
 from support.mariadb import MYSQLD, Server
 from support.project import ROOT
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import OutOfTouch
 from tideline.delivery.databases.mysql_session import Session
+from tideline.delivery.status import now
 from tideline.delivery.urls import parse_url
+from tideline.delivery.writer import Writer
 from tideline.errors import TidelineError
 
 AWKWARD_DEFAULTS = [
@@ -28,6 +32,16 @@ AWKWARD_DEFAULTS = [
     "--max-allowed-packet=64K",
     "--wait-timeout=1",
     "--autocommit=0",
+]
+AWKWARD_IN_POSTGRES = [
+    "standard_conforming_strings=off",
+    "datestyle=SQL,DMY",
+    "timezone=Asia/Kolkata",
+    "client_encoding=LATIN1",
+    "extra_float_digits=-5",
+    "bytea_output=escape",
+    "idle_session_timeout=1s",
+    "default_transaction_isolation=serializable",
 ]
 
 
@@ -72,12 +86,26 @@ def primary(certificate):
         yield server
 
 
-@pytest.fixture
-def awkward(duck, primary):
-    return Harness(duck, primary.new_database())
+@pytest.fixture(scope="module")
+def postgres_primary(certificate):
+    with postgres.Server(*AWKWARD_IN_POSTGRES, certificate=certificate["server"]) as server:
+        yield server
+
+
+@pytest.fixture(params=["primary", "postgres_primary"])
+def awkward(duck, request):
+    return Harness(duck, request.getfixturevalue(request.param).new_database())
+
+
+in_mariadb = pytest.mark.parametrize("awkward", ["primary"], indirect=True)
+in_postgres = pytest.mark.parametrize("awkward", ["postgres_primary"], indirect=True)
 
 
 def kill_deliveries(harness):
+    if harness.pick(pg=True, other=False):
+        ours = "pg_stat_activity where application_name = 'tideline'"
+        harness.query(f"select pg_terminate_backend(pid) from {ours}")
+        return
     others = "db = database() and id != connection_id()"
     for (number,) in harness.query(f"select id from information_schema.processlist where {others}"):
         with suppress(pymysql.OperationalError):  # It has just ended by itself.
@@ -85,25 +113,30 @@ def kill_deliveries(harness):
 
 
 def test_the_servers_defaults_alter_nothing(awkward):
-    model = (
-        "select 1 as id, '' as empty, '🌊\\' as text, timestamptz '2026-01-01 00:00:00+00' as at"
-    )
+    model = """
+        select 1 as id, '' as blank, '🌊\\' as text, timestamptz '2026-01-02 00:00:00+00' as at,
+            0.1::double + 0.2 as x, '\\x00'::blob as bytes
+    """
     awkward.deliver(model, key=["id"])
-    assert awkward.query("select `empty`, text from t") == [("", "🌊\\")]
-    awkward.query(
-        "create table theirs"
-        " (id int, `empty` char(3), text text charset utf8mb4, at timestamp null)"
+    assert awkward.query("select blank, text, bytes from t") == [("", "🌊\\", b"\0")]
+    types = awkward.pick(
+        maria="text text charset utf8mb4, at timestamp null, bytes blob",
+        pg="text text, at timestamptz, bytes bytea",
     )
+    awkward.query(f"create table theirs (id int, blank char(3), x double precision, {types})")
     awkward.deliver(model, table="theirs")
-    assert awkward.query("select unix_timestamp(at) from theirs") == [(1767225600,)]
+    seconds = awkward.pick(maria="unix_timestamp(at)", pg="extract(epoch from at)")
+    assert awkward.query(f"select {seconds} from theirs") == [(1767312000,)]
     assert awkward.deliver(model, table="theirs") == (0, 0, 0)
 
 
+@in_mariadb
 def test_a_read_leaves_no_transaction_open(awkward):
     with closing(Session(parse_url(awkward.url, "URL"), Control(print, print))) as session:
         assert session.query("select @@autocommit") == [("1",)]
 
 
+@in_mariadb
 @pytest.mark.parametrize("key", [[], ["id"]])
 def test_no_statement_passes_max_allowed_packet(awkward, key):
     model = "select i as id, repeat('é', {}) as text from range(3000) as r(i)"
@@ -125,72 +158,98 @@ def test_a_spread_is_gradual_and_outlasts_the_idle_timeout(awkward):
     assert "Planning again" not in awkward.log
 
 
-def test_after_a_dropped_connection_the_lock_is_taken_again(maria, monkeypatch):
+@pytest.mark.parametrize("is_old", [False, True])
+def test_the_status_row_moves_with_the_writing_and_the_log_gives_the_end(
+    either, is_old, monkeypatch
+):
+    monkeypatch.setattr("tideline.delivery.progress.SAVE_SECONDS", 0)
+    monkeypatch.setattr("tideline.delivery.progress.FIRST_LOG_SECONDS", 0)
+    either.deliver(numbered(600), **BY_HASH)
+    if is_old:
+        either.query("alter table tideline_deliveries drop column moved_at")
+    either.lines.clear()
+    with either.delivering(numbered(600, version=1), spread=600, **BY_HASH):
+        until(lambda: either.status("is_finished, updated, remaining") == (0, 1, 599))
+        assert is_old or either.status("moved_at > started_at") == (1,)
+    [planned] = re.findall(r"600 changes to .*, until (.*) UTC", either.log)
+    [expected] = re.findall(
+        r"1 of 600 changes written, [\d.]+ rows/s, to end at (.*) UTC", either.log
+    )
+    assert 500 < (datetime.fromisoformat(planned) - now()).seconds <= 600
+    assert datetime.fromisoformat(expected) > now()
+
+
+def test_after_a_dropped_connection_the_lock_is_taken_again(server, monkeypatch):
     monkeypatch.setattr("tideline.delivery.run.LOCK_SECONDS", 0.1)
-    maria.deliver(numbered(100), **BY_HASH)
-    with maria.delivering(numbered(100, version=1), spread=4, **BY_HASH) as run:
-        until(lambda: maria.count("hash = 1"))
-        kill_deliveries(maria)
-        until(lambda: maria.log.count("Delivering") == 3)
+    server.deliver(numbered(100), **BY_HASH)
+    with server.delivering(numbered(100, version=1), spread=4, **BY_HASH) as run:
+        until(lambda: server.count("hash = 1"))
+        kill_deliveries(server)
+        until(lambda: server.log.count("Delivering") == 3)
         with pytest.raises(TidelineError, match="Another run"):
-            maria.deliver(numbered(100, version=2), **BY_HASH)
+            server.deliver(numbered(100, version=2), **BY_HASH)
         assert run.result()
-    assert maria.count("hash = 1") == 100
+    assert server.count("hash = 1") == 100
 
 
-def test_a_newer_snapshot_that_got_in_while_the_lock_was_lost_stays(maria):
-    maria.deliver(numbered(2), day=1, **BY_HASH)
-    with maria.delivering(numbered(2, version=2), day=2, spread=4, **BY_HASH) as run:
-        until(lambda: maria.count("hash = 2"))
-        maria.query("update tideline_deliveries set as_of = '2026-01-03'")
-        kill_deliveries(maria)
+def test_a_newer_snapshot_that_got_in_while_the_lock_was_lost_stays(server):
+    server.deliver(numbered(2), day=1, **BY_HASH)
+    with server.delivering(numbered(2, version=2), day=2, spread=4, **BY_HASH) as run:
+        until(lambda: server.count("hash = 2"))
+        server.query("update tideline_deliveries set as_of = '2026-01-03'")
+        kill_deliveries(server)
         with pytest.raises(TidelineError, match="is older"):
             run.result()
 
 
-def test_a_commit_whose_answer_was_lost_is_not_repeated(maria, monkeypatch):
-    write, losses = Session.write, iter([True, False, True])
+def test_a_commit_whose_answer_was_lost_is_not_repeated(server, monkeypatch):
+    execute, losses = Writer.execute, iter([True, False, True])
 
-    def lose_the_answer(session, statements):
-        write(session, statements)
+    def lose_the_answer(*call):
+        seconds = execute(*call)
         if next(losses, False):
             raise OutOfTouch("Lost.")
+        return seconds
 
-    maria.query("create table t (id int, hash int, value text)")
-    monkeypatch.setattr(Session, "write", lose_the_answer)
-    maria.deliver(numbered(3000))
-    assert maria.query("select count(*), count(distinct id) from t") == [(3000, 3000)]
+    server.query("create table t (id int, hash int, value text)")
+    monkeypatch.setattr(Writer, "execute", lose_the_answer)
+    server.deliver(numbered(3000))
+    assert server.query("select count(*), count(distinct id) from t") == [(3000, 3000)]
 
 
-def test_a_server_crash_is_waited_out(awkward, primary):
+def test_a_server_crash_is_waited_out(awkward):
     awkward.deliver(numbered(100), **BY_HASH)
     with awkward.delivering(numbered(100, version=1), spread=2, **BY_HASH) as run:
         until(lambda: awkward.count("hash = 1"))
-        primary.kill()
-        primary.start()
+        awkward.database.server.kill()
+        awkward.database.server.start()
         assert run.result()
     assert awkward.count("hash = 1") == 100
     assert "Planning again" in awkward.log
 
 
-def test_lock_waits_and_deadlocks_are_retried(maria):
-    maria.deliver(numbered(3), **BY_HASH)
-    maria.query("create table ballast (n int)")
-    with maria.database.connect() as other, other.cursor() as cursor:
-        other.begin()
-        # InnoDB ends a deadlock by rolling back the smaller transaction.
-        cursor.execute(f"insert into ballast select seq from {sequence(1, 100)}")
+def test_lock_waits_and_deadlocks_are_retried(server):
+    server.deliver(numbered(3), **BY_HASH)
+    server.query("create table ballast (n int)")
+    with server.database.connect() as other, other.cursor() as cursor:
+        cursor.execute("begin")
+        # InnoDB ends a deadlock by rolling back the smaller transaction, and PostgreSQL the one
+        # that looks for it first.
+        cursor.execute(server.pick(pg="set deadlock_timeout = '1min'", other="do 0"))
+        cursor.execute(f"insert into ballast select seq from {server.sequence(1, 100)}")
         cursor.execute("update t set value = 'theirs' where id = 2")
-        with maria.delivering(numbered(3, version=1), **BY_HASH) as run:
-            until(
-                lambda: maria.query("show status like 'Innodb_row_lock_current_waits'")[0][1] == "1"
+        with server.delivering(numbered(3, version=1), **BY_HASH) as run:
+            waits = server.pick(
+                maria="show status like 'Innodb_row_lock_current_waits'",
+                pg="select count(*)::text from pg_locks where not granted",
             )
+            until(lambda: server.query(waits)[0][-1] == "1")
             cursor.execute("update t set value = 'theirs' where id = 0")
-            until(lambda: "Deadlock" in maria.log)
+            until(lambda: "deadlock" in server.log.lower())
             time.sleep(2.5)  # Longer than one lock wait.
             other.commit()
             assert run.result()
-    assert maria.count("value = 'v1'") == 3
+    assert server.count("value = 'v1'") == 3
 
 
 def test_a_budget_that_is_too_small_day_after_day_starves_no_range(either):
@@ -206,6 +265,7 @@ def test_a_budget_that_is_too_small_day_after_day_starves_no_range(either):
     assert either.status("is_finished, remaining, updated, row_count") == (1, 0, 1000, 1500)
 
 
+@in_mariadb
 def test_it_waits_while_a_replica_has_stopped_or_lags(awkward, primary):
     source = "source" if MYSQLD else "master"
     file, position, *_ = primary.query("show binary logs")[-1]
@@ -240,6 +300,42 @@ def test_it_waits_while_a_replica_has_stopped_or_lags(awkward, primary):
         awkward.deliver(numbered(10), replica_urls=(awkward.url,), **BY_HASH)
 
 
+@in_postgres
+def test_it_waits_while_a_standby_has_stopped_lags_or_is_cut_off(awkward, postgres_server):
+    with postgres.Server(
+        "wal_retrieve_retry_interval=50ms", follows=awkward.database.server
+    ) as standby:
+        copy = Harness(None, postgres.Database(standby, awkward.database.name))
+        watching = {"replica_urls": (copy.url,), "max_lag": 0, **BY_HASH}
+        awkward.deliver(numbered(10), **watching)
+        until(lambda: copy.tables() and copy.count() == 10)
+
+        with standby.setting("recovery_min_apply_delay", "1h") as mend:
+            awkward.query("update t set hash = 9")
+            with awkward.delivering(numbered(10, version=1), **watching) as run:
+                until(lambda: "behind" in awkward.log)
+                assert awkward.count("hash = 9") == 10
+                mend()
+                assert run.result()
+        until(lambda: copy.count("hash = 1") == 10)
+
+        # By its own account, this standby has replayed everything.
+        with standby.setting("primary_conninfo", "") as mend:
+            until(lambda: not standby.query("select from pg_stat_wal_receiver"))
+            awkward.lines.clear()
+            with awkward.delivering(numbered(10, version=2), **watching) as run:
+                until(lambda: "has stopped" in awkward.log)
+                assert awkward.count("hash = 1") == 10
+                mend()
+                assert run.result()
+        until(lambda: copy.count("hash = 2") == 10)
+
+    for other in (awkward.url, postgres.Database(postgres_server, "postgres").url):
+        with pytest.raises(TidelineError, match="is not a replica"):
+            awkward.deliver(numbered(10), replica_urls=(other,), **BY_HASH)
+
+
+@in_mariadb
 def test_statement_based_logging_works(awkward, primary):
     primary.query("set global binlog_format = statement")
     try:
@@ -249,28 +345,43 @@ def test_statement_based_logging_works(awkward, primary):
         primary.query("set global binlog_format = row")
 
 
-def test_four_rights_any_password_and_a_socket_are_enough(maria):
-    password, server = "p@ss:/?#%41' é🌊\\", maria.database.server
+def test_four_rights_any_password_and_a_socket_are_enough(server):
+    password, name = "p@ss:/?#%41' é🌊\\", server.database.name
     sets = [{"s": (f"select {v} as hash, 0 as position", ["hash", "position"])} for v in (0, 1)]
-    maria.deliver(numbered(3), sets=sets[0], **BY_HASH)
-    maria.query("create user plain@localhost identified by %s", [password])
-    maria.query(
-        f"grant select, insert, update, delete on {maria.database.name}.* to plain@localhost"
-    )
-    maria.url = f"mysql://plain:{quote(password)}@/{maria.database.name}?socket={server.socket}"
-    assert maria.deliver(numbered(3, version=1, start=1), sets=sets[1], **BY_HASH) == (1, 2, 1)
+    server.deliver(numbered(3), sets=sets[0], **BY_HASH)
+    if server.pick(pg=True, other=False):
+        server.query(f"create user plain password $${password}$$")
+        grantee = "all tables in schema public to plain"
+    else:
+        server.query("create user plain@localhost identified by %s", [password])
+        grantee = f"{name}.* to plain@localhost"
+    server.query(f"grant select, insert, update, delete on {grantee}")
+    server.url = server.url.replace("root@127.0.0.1", f"plain:{quote(password)}@")
+    server.url += f"?socket={server.database.server.socket}"
+    assert server.deliver(numbered(3, version=1, start=1), sets=sets[1], **BY_HASH) == (1, 2, 1)
 
 
-def test_tls_checks_the_certificate_and_the_host(awkward, maria, certificate):
+def test_tls_checks_the_certificate_and_the_host(awkward, certificate, request):
     name, url = awkward.database.name, awkward.url
-    awkward.query("create user secure@'127.0.0.1' require ssl")
-    awkward.query(f"grant all on {name}.* to secure@'127.0.0.1'")
-    trusted = f"{url.replace('root', 'secure')}?ssl_ca={certificate['server']}"
+    for statement in awkward.pick(
+        maria=[
+            "create user secure@'127.0.0.1' require ssl",
+            f"grant all on {name}.* to secure@'127.0.0.1'",
+        ],
+        pg=["create user secure", "grant all on schema public to secure"],
+    ):
+        awkward.query(statement)
+    plain = request.getfixturevalue(awkward.pick(maria="mariadb", pg="postgres")).url
+    no_tls = "certificate verify failed" if MYSQLD else "SSL is required"
+    no_tls = awkward.pick(maria=no_tls, pg="SSL was required")
+    secure = url.replace("root", "secure")
+    trusted = f"{secure}?ssl_ca={certificate['server']}"
     for awkward.url, message in [
         (f"{url}?ssl_ca={certificate['stranger']}", "certificate verify failed"),
         (f"{url}?ssl=verify", "certificate verify failed"),
-        (trusted.replace("127.0.0.1", "localhost"), "mismatch"),
-        (f"{maria.url}?ssl=verify", "certificate verify failed" if MYSQLD else "SSL is required"),
+        (trusted.replace("127.0.0.1", "localhost"), "mismatch|does not match"),
+        (f"{plain}?ssl=verify", no_tls),
+        (f"{secure}?ssl=off", "Access denied|no encryption"),
     ]:
         with pytest.raises(TidelineError, match=message):
             awkward.deliver(numbered(1))
@@ -283,8 +394,12 @@ def test_tls_checks_the_certificate_and_the_host(awkward, maria, certificate):
         awkward.deliver(numbered(1))
     awkward.url = f"{other_name}{certificate['server']}"
     assert awkward.deliver(numbered(1)) == (0, 0, 0)
+    if awkward.pick(pg=True, other=False):
+        awkward.url = f"{secure}?sslmode=verify-full&sslrootcert={certificate['server']}"
+        assert awkward.deliver(numbered(1)) == (0, 0, 0)
 
 
+@in_mariadb
 def test_the_serving_project_takes_the_same_tls_options(awkward, certificate, tmp_path):
     awkward.query("create user viewer@'127.0.0.1' require ssl")
     awkward.query(f"grant all on {awkward.database.name}.* to viewer@'127.0.0.1'")
@@ -300,15 +415,15 @@ def test_the_serving_project_takes_the_same_tls_options(awkward, certificate, tm
         assert "OK connection ok" in output.stdout, output
 
 
-def test_the_documented_monitor_query_finds_stale_and_unfinished_deliveries(maria):
-    page = Path(ROOT, "docs/dba.md").read_text()
+def test_the_documented_monitor_query_finds_stale_and_unfinished_deliveries(server):
+    page = Path(ROOT, server.pick(maria="docs/dba.md", pg="docs/postgresql.md")).read_text()
     [query] = re.findall(r"```sql\n(select[^`]*from tideline_deliveries[^`]*);\n```", page)
     for table in ("fresh", "stale", "running", "stuck"):
-        maria.deliver(numbered(1), table=table, **BY_HASH)
+        server.deliver(numbered(1), table=table, **BY_HASH)
     for table, change in {
-        "stale": "finished_as_of = utc_timestamp() - interval 3 day",
-        "running": "is_finished = 0",
-        "stuck": "is_finished = 0, started_at = utc_timestamp() - interval 9 hour",
+        "stale": f"finished_as_of = '{now() - timedelta(days=3)}'",
+        "running": "is_finished = false",
+        "stuck": f"is_finished = false, started_at = '{now() - timedelta(hours=9)}'",
     }.items():
-        maria.query(f"update tideline_deliveries set {change} where table_name = '{table}'")
-    assert sorted(row[0] for row in maria.query(query)) == ["stale", "stuck"]
+        server.query(f"update tideline_deliveries set {change} where table_name = '{table}'")
+    assert sorted(row[0] for row in server.query(query)) == ["stale", "stuck"]

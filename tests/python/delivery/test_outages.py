@@ -1,10 +1,10 @@
 """Servers that are read-only for a moment, fall silent, or limit the time of a statement."""
 
-import os
 import signal
 from contextlib import contextmanager
 
 import pytest
+from support import postgres
 from support.delivery import BY_HASH, Harness, numbered, sequence, start_sync, until
 from support.mariadb import MYSQLD, Server
 
@@ -24,47 +24,53 @@ def own_server():
         yield server
 
 
-@pytest.fixture
-def frail(duck, own_server):
-    harness = Harness(duck, own_server.new_database())
-    harness.url = harness.url.replace("root", "app")
+@pytest.fixture(scope="module")
+def own_postgres_server():
+    with postgres.Server() as server:
+        yield server
+
+
+@pytest.fixture(params=["own_server", "own_postgres_server"])
+def frail(duck, request):
+    harness = Harness(duck, request.getfixturevalue(request.param).new_database())
+    harness.url = harness.pick(maria=harness.url.replace("root", "app"), pg=harness.url)
     return harness
 
 
 @contextmanager
 def silenced(server):
-    os.kill(server.pid, signal.SIGSTOP)
+    server.signal(signal.SIGSTOP)
     try:
         yield
     finally:
-        os.kill(server.pid, signal.SIGCONT)
+        server.signal(signal.SIGCONT)
 
 
 def test_a_read_only_moment_is_waited_out(frail):
     frail.deliver(numbered(50), **BY_HASH)
     with frail.delivering(numbered(50, version=1), spread=1, **BY_HASH) as run:
         until(lambda: frail.count("hash = 1"))
-        frail.query("set global read_only = 1")
-        until(lambda: "read-only" in frail.log or run.done())
-        frail.query("set global read_only = 0")
+        name = frail.pick(maria="read_only", pg="default_transaction_read_only")
+        with frail.database.server.setting(name, "on"):
+            until(lambda: "read-only" in frail.log or run.done())
         assert run.result()
     assert frail.count("hash = 1") == 50
 
 
-def test_a_silent_server_obeys_the_budget_and_a_signal(frail, own_server, mariadb):
+def test_a_silent_server_obeys_the_budget_and_a_signal(frail, request):
     """As target, as source and as replica, in mid-delivery and from the start."""
-    mariadb.query(f"create view v as select seq as id from {sequence(1, 100)}")
+    sound = frail.pick(maria="mariadb_server", pg="postgres_server")
+    sound = request.getfixturevalue(sound).new_database()
+    sound.query(f"create view v as select seq as id from {frail.sequence(1, 100)}")
     frail.query("create table t (id int primary key)")
-    source, silent = f"{mariadb.url}/v", f"{frail.url}/t"
+    source, silent = f"{sound.url}/v", f"{frail.url}/t"
     spreading = start_sync(source, silent, "--spread", "20s")
     until(frail.count)
-    with silenced(own_server):
+    with silenced(frail.database.server):
         budgeted = [
             start_sync(source, silent, "--budget", "1s"),
-            start_sync(silent, f"{mariadb.url}/a", "--budget", "1s"),
-            start_sync(
-                source, f"{mariadb.url}/b", "--budget", "1s", TIDELINE_REPLICA_URLS=frail.url
-            ),
+            start_sync(silent, f"{sound.url}/a", "--budget", "1s"),
+            start_sync(source, f"{sound.url}/b", "--budget", "1s", TIDELINE_REPLICA_URLS=frail.url),
         ]
         for process in budgeted:
             assert "time budget" in process.communicate(timeout=60)[0]
@@ -112,16 +118,20 @@ def test_every_read_comes_in_pieces(maria, key, sizes, monkeypatch):
     assert (sum(sizes), max(sizes), maria.count()) == (1000, 100, 0)
 
 
-def test_a_source_with_no_key_is_read_as_of_one_moment(maria, monkeypatch):
+def test_a_source_with_no_key_is_read_as_of_one_moment(server, monkeypatch):
     monkeypatch.setattr("tideline.delivery.databases.mysql_reader.VALUES_PER_READ", 10)
-    maria.query(f"create table t select 1 as n from {sequence(1, 100)}")
-    with connect(parse_url(maria.url, "URL"), Control(print, print)) as source:
-        copy = TableCopy(maria.duck, source, "t", "copy")
-        source.hold_snapshot()
-        copy.fill(check=lambda: maria.query("update t set n = n + 1"))
-    assert maria.duck.sql("select n, count(*) from copy group by n").fetchall() == [(1, 100)]
+    monkeypatch.setattr("tideline.delivery.databases.postgres_reader.FIRST_PAGES", 1)
+    server.query(
+        f"create table t as select 1 as n, repeat('x', 300) as pad from {server.sequence(1, 100)}"
+    )
+    with connect(parse_url(server.url, "URL"), Control(print, print)) as source:
+        copy = TableCopy(server.duck, source, "t", "copy")
+        source.hold_snapshot([copy.table])
+        copy.fill(check=lambda: server.query("update t set n = n + 1"))
+    assert server.duck.sql("select n, count(*) from copy group by n").fetchall() == [(1, 100)]
 
 
+@pytest.mark.parametrize("frail", ["own_server"], indirect=True)
 @pytest.mark.parametrize("kind", ["int", "float", "int primary key"])
 def test_a_limit_on_statement_time_makes_the_pieces_smaller(frail, kind, sizes, monkeypatch):
     monkeypatch.setattr("tideline.delivery.databases.mysql_reader.SECONDS_PER_READ", 4000)

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tideline.delivery.pacing import MAX_BATCH, TRANSACTION_SECONDS, Pacer
+from tideline.delivery.pacing import MAX_BATCH, TRANSACTION_SECONDS, Pacer, Progress
 from tideline.delivery.settings import Settings
 from tideline.delivery.urls import parse_url
 from tideline.errors import TidelineError
@@ -81,6 +81,14 @@ def test_six_hours_get_equal_shares_in_small_batches():
         rows = sum(size for at, size in batches if at // 3600 == hour)
         assert rows == pytest.approx(10_600_000 / 6, rel=0.01)
     assert max(size for _, size in batches) < 600
+
+
+def test_the_time_left_is_the_plans_unless_the_server_is_slower():
+    pacer = Pacer(spread=1000, deadline=None)
+    pacer.begin(10_000, now=50)
+    assert pacer.progress(0, 10_000, now=50).seconds_left is None
+    assert pacer.progress(1000, 9000, now=150) == Progress(1000, 10_000, 10, 900)
+    assert pacer.progress(1000, 9000, now=250) == Progress(1000, 10_000, 5, 1800)
 
 
 def test_a_spread_shrinks_to_fit_the_budget():

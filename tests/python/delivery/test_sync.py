@@ -68,6 +68,64 @@ def test_every_ordinary_type_goes_through_unchanged(pair, key):
     assert target.query(everything) == source.query(everything)
 
 
+POSTGRES_TYPES = {
+    "bigint": ("-9223372036854775808", "1"),
+    "boolean": ("true", "false"),
+    "numeric": ("1.50", "'NaN'"),
+    "decimal": ("1e-60", "'-Infinity'"),
+    "numeric(50, 2)": ("1e47", "-0.01"),
+    "numeric(4, 2)": ("'NaN'", "0.10"),
+    "real": ("1.2345678", "'Infinity'"),
+    "double precision": ("'NaN'", "5e-324"),
+    "date": ("'infinity'", "'0044-03-15 BC'"),
+    "timestamp": ("'20000-01-01 00:00:00.5'", "'0001-01-01 10:00:00.10 BC'"),
+    "timestamptz(3)": ("'2026-10-25 02:30:00.12+02'", "'-infinity'"),
+    "time": ("'24:00:00'", "'00:00:00.000001'"),
+    "timetz": ("'01:00+02'", "'01:00+03'"),
+    "interval": ("'1 mon -3 days 1.5 s'", "'24 hours'"),
+    "text": ("'🌊\\'' '", "''"),
+    "char(4)": ("'ü'", "''"),
+    "bpchar": ("'a '", "'a'"),
+    "citext": ("'A'", "'a'"),
+    "bytea": ("'\\x00ff1f1e27'", "''"),
+    "json": ("""'{"b": 1.0,  "a": [null]}'""", "'null'"),
+    "jsonb": ("""'{"b": 1.00, "a": 1e30}'""", "'null'"),
+    "uuid": ("gen_random_uuid()", "gen_random_uuid()"),
+    "inet": ("'192.0.2.1'", "'2001:db8::/32'"),
+    "int[]": ("'[0:1]={1,NULL}'", "'{{1},{2}}'"),
+    "text[]": ("array['a,\"b', 'NULL']", "'{}'"),
+    "bit(3)": ("b'101'", "b'000'"),
+    "money": ("1234.5", "-1"),
+    "tstzrange": ("'[2026-01-01,)'", "'empty'"),
+    "point": ("point(1.5, 2)", "point(0, 0)"),
+    "xml": ("'<a/>'", "'text'"),
+    "tsvector": ("'a:1 b'", "''"),
+    "mood": ("'calm'", "''"),
+    "couple": ("row(null, null)::couple", "row(1, 'a b')::couple"),
+}
+
+
+@pytest.mark.parametrize("key", ["", "primary key"])
+def test_every_type_of_postgres_goes_through_unchanged(postgres, key):
+    source, target = postgres, postgres.server.new_database()
+    urls = {"TIDELINE_SOURCE_URL": source.url, "TIDELINE_SERVING_URL": target.url}
+    for database in (source, target):
+        database.query(
+            "create type mood as enum ('calm', ''); create type couple as (n int, t text)"
+        )
+    columns = ", ".join(f"c{n} {declared}" for n, declared in enumerate(POSTGRES_TYPES))
+    source.query(f"create table t (id int {key}, {columns}); insert into t values (2)")
+    for row in (0, 1):
+        values = ", ".join(pair[row] for pair in POSTGRES_TYPES.values())
+        source.query(f"insert into t values ({row}, {values})")
+    everything = "select t::text from t order by id"
+    for _ in range(2):
+        sync("t", "t", **urls)
+        assert target.query(everything) == source.query(everything)
+        sync("t", "t", "--check", **urls)
+        source.query("update t set id = id + 3; update t set id = (id + 1) % 3")
+
+
 def test_a_computed_fraction_keeps_every_digit(pair):
     source, target, urls = pair
     source.query(f"create view v as select -seq / 7e14 as fraction from {sequence(1, 50)}")
@@ -146,7 +204,10 @@ def test_mistakes_get_a_message_and_no_password(mariadb):
         ((f"{mariadb.url}/absent", f"{mariadb.url}/t"), "has no table or view absent"),
         ((f"{wrong}/v", f"{wrong}/t"), "Access denied"),
         ((wrong, "t"), "SOURCE names no table"),
-        ((wrong.replace("mysql", "postgres"), "t"), "SOURCE must look like"),
+        ((wrong.replace("mysql", "mysql+pymysql"), "t"), "SOURCE must look like"),
+        ((wrong.replace("mysql", "oracle"), f"{mariadb.url}/t"), "cannot be downloaded"),
+        (("v", "t", "https://127.0.0.1/a.csv?signature=s3cret"), "usage:"),
+        (("v", "t", "--where", ""), "usage:"),
         (("v", "t"), "TIDELINE_SOURCE_URL is not set"),
         ((f"{mariadb.url}/v", "/data/out.csv"), "looks like a file"),
         ((f"{mariadb.url}/v", "t", "--spread", wrong), "must be a duration"),

@@ -1,7 +1,7 @@
 """How far a hash is taken to vouch for its row."""
 
 import pytest
-from support.delivery import BY_HASH, SqliteFile, numbered
+from support.delivery import BY_HASH, numbered
 
 from tideline.errors import TidelineError
 
@@ -47,11 +47,7 @@ def test_new_code_is_distrusted_until_a_run_has_finished(large, monkeypatch):
 
 
 def test_what_a_trigger_alters_in_an_owned_table_fails_every_run(large):
-    if isinstance(large.database, SqliteFile):
-        body = "after update on t begin update t set value = '' where id = new.id; end"
-    else:
-        body = "before update on t for each row set new.value = ''"
-    large.query(f"create trigger wipe {body}")
+    large.trigger("update", "value", "''")
     for _ in range(2):
         with pytest.raises(TidelineError, match="other values than it was sent in value"):
             large.deliver(f"{numbered(299)} union all {numbered(1, 1, start=299)}", **BY_HASH)

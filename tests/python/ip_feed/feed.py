@@ -4,8 +4,8 @@ from ip_feed import naive
 
 EVERYTHING = ("-s", "source:dumps.ip_feed+")
 STAGING = ("-s", "+stg_ip_feed__records")
-DIFFS = ("-s", "+ip_field_changes", "ip_changes", "ip_history", "ip_records")
-DIFFS += ("--indirect-selection", "cautious")
+DIFFS = ("-s", "+ip_snapshots", "ip_changes", "ip_history", "ip_records")
+DIFFS += ("--indirect-selection", "empty")
 
 
 def addresses(*last_octets, **fields):
@@ -33,5 +33,9 @@ def changes(project, day):
 
 
 def staged_days(project):
-    rows = project.query("select distinct snapshot_date::text from staging.stg_ip_feed__records")
+    """The days whose records the warehouse holds."""
+    rows = project.query(
+        "select snapshot_date::text from staging.stg_ip_feed__records__readings"
+        " semi join staging.stg_ip_feed__records__lists using (reading_id)"
+    )
     return sorted(day for (day,) in rows)

@@ -15,14 +15,11 @@ def withdraw(project, which, **options):
 
 def test_unchanged_content_is_not_parsed_again_wherever_it_moves(project):
     path = project.write("ip_feed/20230625.json", addresses(1, 2))
-    project.dbt("build", *feed.STAGING)
-    compiled = next(project.folder.glob("target/compiled/**/stg_ip_feed__records.sql"))
-    assert "read_csv" in compiled.read_text()
+    assert "days read: 1" in project.dbt("build", *feed.STAGING).log
 
     project.write("ip_feed/archive/2023-06-25.jsonl.gz", gzip.compress(path.read_bytes()))
     path.unlink()
-    project.dbt("build", *feed.STAGING)
-    assert "read_csv" not in compiled.read_text()
+    assert "days read: 0" in project.dbt("build", *feed.STAGING).log
     assert feed.staged_days(project) == ["2023-06-25"]
 
 
@@ -90,12 +87,11 @@ def test_retention_bounds_records_but_not_counts(project):
     for number, day in enumerate(["2023-06-10", *days]):
         project.write(f"ip_feed/{day}.json", addresses(number, number + 1))
     expected = {"2023-06-10": (2, 2, 0, 0, 0), **days}
-    for _ in range(2):  # a backlog is pruned by the build after the one that compared it
-        project.dbt("build", *DIFFS, vars=KEEP_ONE)
-        assert feed.snapshots(project) == expected
-        for mart in ("ip_changes", "ip_history"):
-            days_shown = project.query(f"select distinct snapshot_date::text from marts.{mart}")
-            assert days_shown == [("2023-06-18",)]
+    project.dbt("build", *DIFFS, vars=KEEP_ONE)
+    assert feed.snapshots(project) == expected
+    shown = "select count(distinct snapshot_date) from marts."
+    assert project.query(shown + "ip_history") == [(1,)]
+    assert project.query(shown + "ip_changes") == [(5,)]
     assert feed.staged_days(project) == ["2023-06-16", "2023-06-18"]
 
     # A late day between two pruned ones: they are read again, as long as their files are there.
@@ -106,7 +102,6 @@ def test_retention_bounds_records_but_not_counts(project):
 
     # Without the files nothing can be compared, and no outdated count is shown.
     shutil.rmtree(project.data / "ip_feed")
-    project.dbt("build", *DIFFS, vars=KEEP_ONE)
     project.write("ip_feed/2023-06-13.json", addresses(5))
     project.dbt("build", *DIFFS, vars=KEEP_ONE)
     unknown = (None,) * 4

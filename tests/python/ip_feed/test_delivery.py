@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+import duckdb
+
 from ip_feed import feed, naive
 
 SKEW = {"ignored_fields": ["client.concentration.skew"]}
@@ -53,8 +55,11 @@ def test_a_day_with_a_renamed_field_or_cut_short_is_refused_and_edits_are_mended
     project.write("ip_feed/20230625.json", whole)
     renamed = feed.addresses(*range(100), threats=["TUNNEL"], organization="A")
     project.dbt("build", *feed.EVERYTHING)
-    assert "ip_records.risks_id from 100 to 0" in build(renamed, ok=False)
-    assert "would remove 24 of the 100 rows" in build(whole[:76], ok=False)
+    assert "risks_id from 100 to 0" in build(renamed, ok=False)
+    assert "has 76 records, where the last accepted" in build(whole[:76], ok=False)
+    assert feed.records(project) == naive.meaning(whole)
+    with duckdb.connect(project.state / "published/marts.duckdb", read_only=True) as published:
+        assert naive.stored(lambda sql: published.execute(sql).fetchall()) == naive.meaning(whole)
     assert naive.stored(mariadb.query) == naive.meaning(whole)
 
     mariadb.query("update ip_records set organization = 'edited' where ip = '192.0.2.7'")

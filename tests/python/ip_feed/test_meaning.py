@@ -83,7 +83,8 @@ def test_an_untidy_folder_gives_exactly_its_records(built):
 
 
 def test_fields_first_seen_late_in_a_file_are_named(built):
-    assert "does not know and leaves out: carrier, client.speed." in built[1]
+    assert "has the unknown field carrier," in built[1]
+    assert "has the unknown field client.speed," in built[1]
 
 
 def test_an_address_can_be_seen_as_it_was(built):

@@ -1,5 +1,6 @@
 """What alarms and what does not, and what the operator is told."""
 
+import re
 import shutil
 
 import pytest
@@ -126,6 +127,24 @@ def test_an_alarm_says_what_was_lost(world):
     assert "longer than a holiday: 4" in alarms["XT"]["reason"]
 
 
+def test_cities_and_hours_show_what_an_alarm_saw(world):
+    world.dbt("build", "--select", "outage_cities", "outage_hours")
+    low_cities = """
+        select city, count(*), count(*) filter (went_dark) > 0 from marts.outage_cities
+        where country_code = ? and view_count < 0.2 * usual_views and day between ? and ?
+        group by city order by city
+    """
+    assert world.query(low_cities, ["XA", day(34), day(DAYS - 1)]) == [
+        ("Lake", 3, True),
+        ("North", 3, True),
+    ]
+    assert world.query(low_cities, ["XF", day(26), day(DAYS - 1)]) == [("Port", 55, True)]
+    assert world.query("""
+        select day, hour from marts.outage_hours
+        where country_code = 'XE' and view_count < 0.5 * expected_views order by all
+    """) == [(day(55), hour) for hour in range(8, 12)]
+
+
 def test_later_data_keeps_an_alarms_start(world):
     starts = world.query("select country_code, first_day from marts.outage_alarms")
     assert sorted(world.early_alarms) == sorted(row for row in starts if row[1] < day(60))
@@ -148,7 +167,10 @@ def test_the_expected_range_holds_calm_days_and_outlasts_a_long_outage(world):
 
 def test_the_build_warns_of_ongoing_outages_and_missing_data(world):
     assert f"Internet outage in Namibia (NA) since {day(97)}. Port, South went dark" in world.log
-    assert world.log.count("Internet outage") == 1
+    # Those that were open at the first build, or began after it.
+    ended = re.findall(r"Internet outage in (\w+) from .*, which has ended", world.log)
+    assert ended == ["XD", "XF", "XG", "XH", "XI", "XJ", "XT"]
+    assert world.log.count("Internet outage") == len(ended) + 1
     assert f"all or part of 2 days, the latest being {day(GAP_DAY)}" in world.log
     assert "blackout looks the same" not in world.log
 
@@ -175,17 +197,17 @@ def test_day_by_day_builds_equal_a_clean_one(world, project):
 
 
 def test_a_var_makes_an_alarm_an_error_unless_it_is_muted(world, new_project, tmp_path):
-    for name in ["models", "macros", "project_macros", "seeds", "tests/generic", "tests/outages"]:
+    for name in ["models", "macros", "project_macros", "seeds", "tests/generic"]:
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "dbt_project.yml", tmp_path)
     project = new_project(project_dir=tmp_path)
     shutil.copytree(world.state, project.state)
     strict = {"vars": {"outage_severity": "error"}}
-    assert "Namibia" in project.dbt("test", "-s", "no_ongoing_outage", ok=False, **strict).log
+    assert "Namibia" in project.dbt("run", "-s", "pageviews_alerts", ok=False, **strict).log
 
     with (tmp_path / "seeds/muted_outages.csv").open("a") as seed:
         seed.write(f"NA,{day(96)},,A cable is being repaired\n")
-    project.dbt("build", "-s", "muted_outages", "outage_alarms", **strict)
+    project.dbt("build", "-s", "muted_outages", "outage_alarms", "pageviews_alerts", **strict)
     assert project.query("select country_code from marts.outage_alarms where is_muted") == [("NA",)]
 
 

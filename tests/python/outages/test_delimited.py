@@ -19,6 +19,8 @@ SAVED = {
     "spaces.csv": f"id,body\n  \n1,{QUOTED}\n{chr(10) * 60}\t\n2,\n ",
     "joined.csv": f"id,body\n1,{QUOTED}\nid,body\n2,\n",
     "hive.tsv": f't.id\tt.body\tt.title\n1\t{JSON}\t"Weird_Al"_Yankovic\n2\t\\N\t"\n',
+    "spaced.csv": f"id, body\n1, {QUOTED}\n2, \n",
+    "excel.tsv": f'id\tbody\ttitle\n1\t{QUOTED}\t"two\nlines"\n2\t\t"a\ttab"\n',
     "quoted.tsv": f'"id"\t"body"\n"1"\t{QUOTED}\n"2"\t""\n',
 }
 READ = """

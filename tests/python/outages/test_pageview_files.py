@@ -42,9 +42,7 @@ def test_entropy_equals_wikimedias_reference_values_in_every_format(project):
         "select '2025' as year, 1.0 as month, 1 as day, 1 as hour, 'XC' as country_code,"
         " 'City ' || n as city, n::double as view_count from range(4, 6) t(n)",
     )
-    assert (
-        "read as zero in 1 of the new pageview files, such as flat.csv" in project.dbt(*STAGING).log
-    )
+    assert "read as zero in 1 of the new pageview files, such as flat.csv" in build(project)
     found = project.query(
         "select country_code, view_count, entropy, row_entropy from marts.city_entropy order by 1"
     )

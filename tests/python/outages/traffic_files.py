@@ -16,7 +16,7 @@ def day(number):
 
 
 def build(project, *arguments, **options):
-    return project.dbt("build", "--select", "+outage_alarms", *arguments, **options).log
+    return project.dbt("build", "--select", "+pageviews_alerts", *arguments, **options).log
 
 
 def table(project, name):

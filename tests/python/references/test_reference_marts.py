@@ -170,7 +170,7 @@ def test_alerts(sampled):
         "frwiki": "errors jumped",
     }
     assert all(message in sampled.log for *_, message in alerts)
-    assert "WARN 3 newest_snapshot_has_no_alerts" in sampled.log
+    assert sampled.log.count("Check the scraper's run") == 3
 
 
 def test_the_sample_pings_show_their_regression(sampled):

@@ -39,7 +39,7 @@ def second(sample, project):
     shutil.rmtree(data / "ip_feed" / days[0].name)
     for day in days[1], days[3]:
         shutil.copytree(day, data / "ip_feed" / day.name)
-    lines = [f'{{"ip": "192.0.2.{number}", {fields}}}' for number, fields in enumerate(FIELDS)]
+    lines = [f'{{"ip": "198.51.100.{number}", {fields}}}' for number, fields in enumerate(FIELDS)]
     lines += [json.dumps({"network": address}) for address in ADDRESSES]
     text = "\ufeff" + "\r\n\r\n".join([*lines, lines[0]])
     project.write(f"ip_feed/{days[3].name}/it's [new] {{a,b}} 10:00 ${{x}}.JSON.GZ", text)

@@ -10,7 +10,10 @@ from tideline.sample.folder import write_sample
 
 CLUSTER = SPARK_ENV | {"TIDELINE_SPARK_MASTER": "local-cluster[2,1,2048]"}
 VARS = {"keep_snapshots": 2, "ignored_fields": ["client.concentration.skew"]}
-MARTS = sorted({path.stem for path in ROOT.glob("models/marts/*/*.sql")} - {"deliveries"})
+# The status marts tell of each engine's own runs.
+MARTS = sorted(
+    path.stem for path in ROOT.glob("models/marts/*/*.sql") if path.parent.name != "status"
+)
 
 
 @pytest.fixture(scope="module")
@@ -69,5 +72,5 @@ def test_changing_engine_rewrites_no_serving_row(built):
 
 def test_warnings_reach_the_operator(built):
     log = built[0]["log"]
-    assert "does not know and leaves out: carrier, client.speed." in log
+    assert "has the unknown field client.speed," in log
     assert "has the unknown field novelty" in log

@@ -131,9 +131,9 @@ def test_the_other_sources_can_be_tables_too(project):
     staged = ("+stg_ip_feed__records", "+stg_page_summaries__pages", "+stg_telemetry__pings")
     project.dbt("run", "-s", *staged, vars=tables)
 
-    assert project.sql(
-        "select snapshot_date, ip, risks, shape from @staging.stg_ip_feed__records"
-    ) == [("2023-06-25", "::a", '["a","b"]', None)]
+    assert project.sql("select snapshot_date, ip, risks from @staging.stg_ip_feed__records") == [
+        ("2023-06-25", "::a", '["a","b"]')
+    ]
     assert project.sql(
         "select snapshot, wiki_db, page_id, potential_ref_transclusions.Cite"
         " from @staging.stg_page_summaries__pages"
@@ -164,7 +164,7 @@ def test_a_bad_correction_loses_nothing_and_a_day_can_be_withdrawn(project):
     build()
     for content, cause in {
         '{"ip": "192.0.2.2"}{"ip": "192.0.2.3"}': "has a line that is not valid JSON",
-        '{"ip": "192.0.2.2", "as": {"number": 1.6}}': "gives 192.0.2.2 a value for as.number",
+        '{"ip": "192.0.2.2", "as": {"number": 1.6}}': "has a line that has a value for as.number",
         '{"ip": "::2"}\n{"ip": "::2", "risks": ["A"]}': "has two different records for ::2",
     }.items():
         project.write(name, content)

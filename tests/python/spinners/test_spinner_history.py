@@ -36,6 +36,9 @@ def test_late_corrected_and_deleted_files_then_other_vars(project):
     wider = {"spinner_channel": "all", "spinner_system": ["Windows", "Mac"]}
     project.dbt("build", *SPINNERS, vars=wider | {"spinner_window_days": 1})
     assert severity(project) == {"2024-03-02": (3, {"v_50ms_to_99ms": 1, "v_100ms_to_199ms": 1})}
+    assert project.query("select channel, system from marts.tab_spinner_severity") == [
+        ("all", "Windows, Mac")
+    ]
 
 
 def test_repeated_pings_count_once_and_faults_of_the_data_are_no_regressions(project):

@@ -125,7 +125,7 @@ def test_only_real_rises_are_regressions(built):
 
 def test_no_client_id_reaches_a_mart(built):
     marts = built.query("select table_name from duckdb_tables() where schema_name = 'marts'")
-    assert len(marts) == 4
+    assert len(marts) == 5
     for (mart,) in marts:
         assert CLIENT not in str(built.query(f"from marts.{mart}"))
 

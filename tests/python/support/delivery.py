@@ -1,16 +1,20 @@
 """Delivers DuckDB queries through the Python API, which is what the hook and `sync` call."""
 
+import io
+import json
 import os
 import sqlite3
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
+from unittest import mock
 
+from tideline.cli import main
 from tideline.delivery.control import Control
 from tideline.delivery.request import Request, Source
 from tideline.delivery.run import Delivery
@@ -39,6 +43,38 @@ class Harness:
         self.url, self.query = database.url, database.query
         self.lines = []
 
+    def pick(self, **choices):
+        """The choice named for this kind of database, or else `other`."""
+        scheme = self.database.url.partition(":")[0]
+        kind = {"mysql": "maria", "postgresql": "pg"}.get(scheme, scheme)
+        return choices[kind] if kind in choices else choices["other"]
+
+    def sequence(self, first, last):
+        series = f"generate_series({first}, {last}) as numbers (seq)"
+        return self.pick(pg=series, maria=sequence(first, last))
+
+    def tables(self):
+        listing = self.pick(
+            maria="show tables",
+            pg="select tablename from pg_tables where schemaname = 'public'",
+            sqlite="select name from sqlite_master where type = 'table'",
+        )
+        return sorted(row[0] for row in self.query(listing))
+
+    def trigger(self, event, column, value):
+        """Make the table t, which has an `id`, set a column. `value` may use `new`."""
+        head, each = f"create trigger alters before {event} on t", "for each row"
+        self.query(
+            self.pick(
+                maria=f"{head} {each} set new.{column} = {value}",
+                pg="create function alters() returns trigger language plpgsql as"
+                f" $$ begin new.{column} = {value}; return new; end $$;"
+                f" {head} {each} execute function alters()",
+                sqlite=f"{head.replace('before', 'after')}"
+                f" begin update t set {column} = {value} where id = new.id; end",
+            )
+        )
+
     @property
     def log(self):
         return "\n".join(self.lines)
@@ -53,8 +89,8 @@ class Harness:
             return {f.name: options.pop(f.name) for f in fields(kind) if f.name in options}
 
         def source(name, query, key=(), **more):
-            cursor.execute(f"create temp view source_{name} as {query}")
-            return Source(f"source_{name}", name, tuple(key), **more)
+            cursor.execute(f'create temp view "source_{name}" as {query}')
+            return Source(f'"source_{name}"', name, tuple(key), **more)
 
         cursor = self.duck.cursor()
         request = Request(
@@ -118,21 +154,30 @@ def until(condition, seconds=60):
         time.sleep(0.02)
 
 
-def start_sync(*arguments, **variables):
+def _environment(variables):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("TIDELINE_")}
-    inherited["TIDELINE_STATE"] = os.environ["TIDELINE_STATE"]
+    return inherited | {"TIDELINE_STATE": os.environ["TIDELINE_STATE"]} | variables
+
+
+def start_sync(*arguments, stderr=subprocess.STDOUT, **variables):
+    """`tideline sync` as a process of its own."""
     return subprocess.Popen(
         [TIDELINE, "sync", *arguments],
-        env=inherited | variables,
+        env=_environment(variables),
         text=True,
         stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stderr=stderr,
     )
 
 
 def sync(*arguments, code=0, **variables):
-    """Run `tideline sync`, check its exit code, and give its output."""
-    process = start_sync(*arguments, **variables)
-    output = process.communicate(timeout=120)[0]
-    assert process.returncode == code, output
-    return output
+    """Run `tideline sync` in this process, check its exit code, and give its output.
+
+    With --json, that is the parsed stdout alone.
+    """
+    output = io.StringIO()
+    log = io.StringIO() if "--json" in arguments else output
+    environment = mock.patch.dict(os.environ, _environment(variables), clear=True)
+    with environment, redirect_stdout(output), redirect_stderr(log):
+        assert main(["sync", *map(str, arguments)]) == code, log.getvalue()
+    return output.getvalue() if log is output else json.loads(output.getvalue())

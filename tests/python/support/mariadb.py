@@ -11,6 +11,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -104,6 +105,18 @@ class Server:
         if self._process:
             self._process.kill()
             self._process.wait()
+
+    def signal(self, number):
+        self._process.send_signal(number)
+
+    @contextmanager
+    def setting(self, name, value):
+        """Change a global variable of the running server."""
+        self.query(f"set global {name} = {value}")
+        try:
+            yield
+        finally:
+            self.query(f"set global {name} = default")
 
     def connect(self, database=None, **options):
         return pymysql.connect(

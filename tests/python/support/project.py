@@ -9,16 +9,15 @@ import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 
 ROOT = Path(__file__).parents[3]
 
-# Each run is a process of its own, forked from one that has already paid for dbt's imports.
+# Each run is a process of its own, forked from one that has already paid for dbt's start-up.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(
-    ["dbt.cli.main", "dbt.task.build", "dbt.adapters.duckdb", "numpy", "pytest", __name__]
-)
+FORKS.set_forkserver_preload(["pytest", "support.warm"])
 
 
 def _run_dbt(arguments, folder, environment, log):
@@ -100,7 +99,9 @@ class Project:
             self._parse_file.write_bytes(parsed.read_bytes())
         command = [*arguments, *(["--vars", json.dumps(vars)] if vars else [])]
         process = FORKS.Process(target=_run_dbt, args=(command, self.folder, environment, log))
-        process.start()
+        # Python 3.11 does not pass its own path on to the preloading.
+        with patch.dict(os.environ, PYTHONPATH=str(ROOT / "tests/python")):
+            process.start()
         return Run(process, log)
 
     def dbt(self, *arguments, vars=None, env=None, ok=True):
@@ -115,6 +116,10 @@ class Project:
     def query(self, sql, parameters=None):
         with duckdb.connect(self.state / "warehouse.duckdb", read_only=True) as warehouse:
             return warehouse.execute(sql, parameters).fetchall()
+
+    def execute(self, sql):
+        with duckdb.connect(self.state / "warehouse.duckdb") as warehouse:
+            warehouse.execute(sql)
 
     def records(self, sql, parameters=None):
         """Like query, with each row as a dict."""

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import sys
+from itertools import chain
 from types import SimpleNamespace
 
 import pytest
@@ -13,15 +14,15 @@ from support.project import ROOT
 from tideline.plugins import files
 
 API = {
-    *("dump_files", "newest_dump", "withdraw", "deliver", "reason_to_hold"),
+    *("dump_files", "fetch_files", "newest_dump", "withdraw", "deliver", "reason_to_hold"),
     *("record_hash", "canonical_set", "set_id", "set_members", "diff_records"),
     *("incremental_partitions", "is_stale", "built_partitions", "refuse", "warn"),
+    *("alert", "alerts", "dump_list", "dump_table", "deliver_dump"),
 }
+LOOP = "ref('ip_' ~ list)"
+# These name in a comment what their hook or materialization reads.
+READS_MORE = {"stg_ip_feed__records", "serve_ip_records", "published_ip_feed"}
 FILE_READERS = {"stg_page_summaries__pages", "stg_pageviews__city_hours", "stg_telemetry__pings"}
-
-
-def is_of_the_feed(path):
-    return "ip_" in str(path)
 
 
 @pytest.fixture(scope="module")
@@ -33,24 +34,34 @@ def compiled(built, new_project):
     models = [
         SimpleNamespace(**node)
         for node in manifest["nodes"].values()
-        if node["resource_type"] == "model" and not is_of_the_feed(node["name"])
+        if node["resource_type"] == "model"
     ]
     log = (project.folder / "logs/dbt.log").read_text()
     return SimpleNamespace(manifest=manifest, models=models, log=log)
 
 
 def test_a_models_text_shows_its_inputs_and_hooks(compiled):
+    lists = [model.name for model in compiled.models if "dump_list" in model.config["meta"]]
     for model in compiled.models:
         shown = [f"ref('{ref['name']}')" for ref in model.refs]
         shown += [f"source('{source}', '{table}')" for source, table in model.sources]
         assert shown, model.name
         shown += [hook["sql"] for hook in model.config["pre-hook"] + model.config["post-hook"]]
-        assert [text for text in shown if text not in model.raw_code] == [], model.name
+        # The feed's lists are named in a loop, so that a new one needs no edit there.
+        text = model.raw_code + "".join(f"ref('{name}')" for name in lists) * (
+            LOOP in model.raw_code
+        )
+        assert [one for one in shown if one not in text] == [], model.name
 
 
 def test_lineage_has_no_edge_that_a_model_does_not_use(compiled):
     for model in compiled.models:
-        query = re.sub(r"--.*", "", model.compiled_code) + model.config["meta"].get("versions", "")
+        query = (
+            model.compiled_code
+            if model.name in READS_MORE
+            else re.sub(r"--.*", "", model.compiled_code)
+        )
+        query += str(model.config["meta"])
         assert [ref["name"] for ref in model.refs if ref["name"] not in query] == [], model.name
 
 
@@ -70,7 +81,9 @@ def test_only_file_readers_ask_the_warehouse_and_compile_to_a_stub(compiled):
 def test_every_mart_has_a_contract_and_a_test_of_its_grain(compiled):
     tested = {
         node["attached_node"]
-        for node in compiled.manifest["nodes"].values()
+        for node in chain(
+            compiled.manifest["nodes"].values(), *compiled.manifest["disabled"].values()
+        )
         if node.get("test_metadata", {}).get("name") == "has_grain"
     }
     marts = [model for model in compiled.models if model.path.startswith("marts/")]
@@ -92,7 +105,7 @@ def test_the_package_is_its_api_and_the_hidden_helpers_that_it_needs(compiled):
         return set(re.findall(r"tideline\.(\w+)\(", sql))
 
     on_spark = ROOT.glob("src/tideline/plugins/spark/macros/*.sql")
-    needed = API.union(*(calls(path.read_text()) for path in on_spark))
+    needed = API.union(["dump"], *(calls(path.read_text()) for path in on_spark))
     while more := set().union(*(calls(macros[name]["macro_sql"]) for name in needed)) - needed:
         needed |= more
     assert needed == package
@@ -103,11 +116,10 @@ def test_no_macro_configures_its_caller_or_hides_a_ref():
         path.stem
         for folder in ("macros", "project_macros")
         for path in (ROOT / folder).rglob("*.sql")
-        if not is_of_the_feed(path.relative_to(ROOT))
-        and re.search(r"\bconfig\(|\b(ref|source)\('\w", path.read_text())
+        if re.search(r"\bconfig\(|\b(ref|source)\('\w", path.read_text())
     }
-    # The first two are whole models. withdraw is an operation.
-    assert found == {"dump_files", "newest_dump", "withdraw"}
+    # The first three are whole models. withdraw is an operation.
+    assert found == {"dump_files", "newest_dump", "dump_list", "withdraw"}
 
 
 def test_the_plugin_leaves_a_users_process_and_folder_alone(tmp_path, monkeypatch):

@@ -39,6 +39,7 @@ PLAIN = """
 @pytest.fixture
 def shop(new_project, tmp_path):
     (tmp_path / "models").mkdir()
+    (tmp_path / "packages.yml").write_text(f"packages: [{{local: {ROOT}/macros}}]\n")
     (tmp_path / "dbt_packages").mkdir()
     (tmp_path / "dbt_packages/tideline").symlink_to(ROOT / "macros")
     for name, text in FILES.items():

@@ -75,7 +75,8 @@ def test_a_moved_copy_heals_and_then_only_a_new_day_is_written(moved):
         assert earlier.execute(DAYS).fetchall() == [(4,)]
         assert earlier.execute("from ip_records order by ip").fetchall() == records
     written = [path.name.split("-")[0] for path, _ in files(moved).items() - before.items()]
-    assert [written.count(name) for name in ("ip_history", "ip_changes", "ip_records")] == [1, 1, 0]
+    large = ("stg_ip_feed__records__records", "ip_changes", "ip_history", "ip_records")
+    assert [written.count(name) for name in large] == [1, 1, 0, 0]
 
 
 def test_a_corrected_day_and_ignored_fields_reach_the_published_copy(moved):
@@ -87,11 +88,8 @@ def test_a_corrected_day_and_ignored_fields_reach_the_published_copy(moved):
 def test_marts_whose_tests_failed_or_never_ran_are_not_published(moved):
     (moved.state / "published/marts.duckdb").unlink()
     assert "ip_feed was not published" in moved.dbt("build", "-s", "published_ip_feed").log
-    with duckdb.connect(moved.state / "warehouse.duckdb") as warehouse:
-        records = "staging.stg_ip_feed__records"
-        warehouse.execute(
-            f"insert into {records} from {records} order by snapshot_date desc limit 1"
-        )
+    records = "staging.stg_ip_feed__records__records"
+    moved.execute(f"insert into {records} from {records} order by record_id desc limit 1")
 
     moved.dbt("build", "-s", "ip_records", "+published_spinners", "published_ip_feed", ok=False)
 

@@ -1,4 +1,4 @@
-def test_the_summary_has_each_day_and_each_ongoing_alarm(built, moved):
+def test_the_summary_has_each_day_and_each_open_alert(built, moved):
     lines = moved.dbt("run-operation", "summary", "--quiet", "--args", "{days: 2}").log.splitlines()
     rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
 
@@ -9,9 +9,9 @@ def test_the_summary_has_each_day_and_each_ongoing_alarm(built, moved):
     assert [row for row in rows if row[0].startswith("2024-")] == [
         [day, *(f"{count:,}" for count in counts)] for day, *counts in days[-2:]
     ]
-    alerts = built.query("select message from marts.wiki_reference_alerts where is_newest_snapshot")
-    assert alerts
-    assert {(row[2],) for row in rows if row[0] == "Wiki references"} == set(alerts)
+    alerts = built.query("select message from marts.alerts where is_open and kind like 'wiki%'")
+    assert len(alerts) == 3
+    assert {(row[2],) for row in rows if row[0] == "wiki references"} == set(alerts)
 
 
 def test_text_stays_text(project):

@@ -1,16 +1,18 @@
 """Runs the shell steps of examples/daily.yml against a local feed server and MariaDB."""
 
 import gzip
+import json
 import os
 import shutil
 import subprocess
 import threading
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import yaml
+from support.mariadb import Server
 from support.project import ROOT
 
 JOB = yaml.safe_load((ROOT / "examples/daily.yml").read_text())["jobs"]["deliver"]
@@ -18,25 +20,40 @@ STEPS = {step["name"]: step for step in JOB["steps"] if "run" in step}
 DUMP = gzip.compress(b'{"ip": "192.0.2.1", "risks": ["TUNNEL"]}\n{"ip": "192.0.2.2"}\n')
 
 
+IPV6_DUMP = gzip.compress(b'{"network": "2001:db8::/56"}\n')
+DOWNLOAD = "Download the latest dump"
+DAY = f"{datetime.now(UTC) - timedelta(1):%Y%m%d}"
+
+
 class Storage(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.send_response(403 if "Token" in self.headers else 200)
+        self.answer(403 if "Token" in self.headers else 200)
+
+    def answer(self, status):
+        """Every feed has the dump of `DAY`, although the one named `ahead` has a newer one."""
+        is_ipv6 = "-ipv6/" in self.path
+        content = IPV6_DUMP if is_ipv6 else DUMP
+        if self.path.endswith("/latest"):
+            day = f"{datetime.now(UTC):%Y%m%d}" if "/ahead/" in self.path else DAY
+            content = json.dumps({"json": {"date": day}}).encode()
+        elif not self.path.endswith(f"/{DAY}/feed.json.gz"):
+            status = 404
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(content)))
         self.end_headers()
-        self.wfile.write(DUMP)
+        self.wfile.write(
+            content[:20] if is_ipv6 and "/cut" in self.path and "gz" in self.path else content
+        )
 
 
-class Feed(BaseHTTPRequestHandler):
+class Feed(Storage):
     def do_GET(self):
-        if self.path.startswith(("/to/", "/loop/")):
+        if self.path.startswith(("/to/", "/loop")):
             self.send_response(302)
             self.send_header("Location", self.path.removeprefix("/to/"))
             self.end_headers()
-            return
-        is_today = self.path.endswith(f"/{datetime.now(UTC):%Y%m%d}/feed.json.gz")
-        self.send_response(200 if is_today and self.headers["Token"] == "s3cret $x" else 403)
-        self.send_header("Content-Length", str(len(DUMP)))
-        self.end_headers()
-        self.wfile.write(DUMP[:20] if self.path.startswith("/cut/") else DUMP)
+        else:
+            self.answer(200 if self.headers["Token"] == "s3cret $x" else 403)
 
 
 @contextmanager
@@ -68,6 +85,7 @@ def runner(tmp_path, feed_url):
         given = {"FEED_URL": feed_url, "FEED_TOKEN": "s3cret $x", **settings}
         own = {variable: given.get(variable, "") for variable in STEPS[name].get("env", {})}
         # `make serving` would otherwise write in the real checkout's serving/.
+        own["DBT_USE_COLORS"] = "false"
         own["DBT_TARGET_PATH"] = own["DBT_LOG_PATH"] = str(
             tmp_path / ("serving-target" if "make" in STEPS[name]["run"] else "target")
         )
@@ -84,20 +102,43 @@ def runner(tmp_path, feed_url):
     return run
 
 
+@pytest.fixture
+def guarded(tmp_path_factory):
+    """A database that takes only TLS, with a user who has the rights of a delivery and no more."""
+    folder = tmp_path_factory.mktemp("tls")
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=server -out ca.pem"
+    request += " -keyout key.pem -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(request.split(), cwd=folder, check=True, capture_output=True)
+    with Server(f"--ssl-cert={folder}/ca.pem", f"--ssl-key={folder}/key.pem") as server:
+        database = server.new_database()
+        server.query("create user daily@'127.0.0.1' require ssl")
+        rights = "select, insert, update, delete, create"
+        server.query(f"grant {rights} on {database.name}.* to daily@'127.0.0.1'")
+        yield database, (folder / "ca.pem").read_text()
+
+
 def test_the_job_delivers_and_writes_nothing_again_when_its_state_is_lost(
-    runner, mariadb, tmp_path
+    runner, guarded, feed_url, tmp_path
 ):
+    mariadb, authority = guarded
+    settings = {
+        "TIDELINE_SERVING_URL": mariadb.url.replace("root", "daily") + "?ssl_ca=serving-ca.pem",
+        "SERVING_CA": authority,
+        "FEED_URL": f"{feed_url}/ahead",
+        "FEED_URL_IPV6": f"{feed_url}/feed-ipv6",
+    }
+
     def run(*names):
-        for name in names:
-            code, output = runner(name, TIDELINE_SERVING_URL=mariadb.url)
-            assert code == 0, output
+        outputs = [runner(name, **settings) for name in names]
+        assert [output for code, output in outputs if code] == []
+        return "".join(output for _, output in outputs)
 
     # The tests run in the environment that "Install" makes.
-    run(*(name for name in STEPS if name != "Install"))
+    assert "PASS assert_every_set_exists" in run(*(name for name in STEPS if name != "Install"))
     assert mariadb.query("select ip from ip_records join ip_risks using (risks_id)") == [
         ("192.0.2.1",)
     ]
-    assert f"| {datetime.now(UTC):%Y-%m-%d} |       2 |" in (tmp_path / "summary.md").read_text()
+    assert f"-{DAY[6:]} |       3 |" in (tmp_path / "summary.md").read_text()
 
     shutil.rmtree(tmp_path / "state")
     mariadb.query("create table writes (ip text)")
@@ -111,16 +152,16 @@ def test_the_job_delivers_and_writes_nothing_again_when_its_state_is_lost(
 
 
 @pytest.mark.parametrize("fault", ["cut", "loop"])
-def test_a_failed_download_never_gets_its_final_name(runner, feed_url, tmp_path, fault):
-    assert runner("Download today's dump", FEED_URL=f"{feed_url}/{fault}")[0] != 0
-    assert [path.name for path in tmp_path.glob("data/*/*/*")] == ["feed.json.gz.part"]
+def test_no_part_gets_its_final_name_unless_all_have_come(runner, feed_url, tmp_path, fault):
+    assert runner(DOWNLOAD, FEED_URL_IPV6=f"{feed_url}/{fault}-ipv6")[0] != 0
+    assert list(tmp_path.glob("data/*/*/*.gz")) == []
 
 
 @pytest.mark.parametrize("stays", [True, False])
 def test_the_token_follows_a_redirect_only_within_the_feed(runner, feed_url, tmp_path, stays):
     with served(Storage) as storage:
         moved = f"{feed_url}/to/{feed_url if stays else storage}"
-        assert runner("Download today's dump", FEED_URL=moved) == (0, "")
+        assert runner(DOWNLOAD, FEED_URL=moved) == (0, "")
     assert [path.read_bytes() for path in tmp_path.glob("data/*/*/feed.json.gz")] == [DUMP]
 
 

@@ -13,4 +13,9 @@ def connect(url: Url, control: Control, read_only: bool = False) -> Database:
         return Sqlite(url, read_only)
     if not url.database:
         raise TidelineError(f"The URL of {url} names no database. Add it after the last slash.")
+    if url.is_postgres:
+        # Imported here, because psycopg adds a tenth of a second to the start of any command.
+        from tideline.delivery.databases.postgres import Postgres
+
+        return Postgres(url, control, read_only)
     return MySql(url, control)

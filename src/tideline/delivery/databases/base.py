@@ -1,20 +1,24 @@
 """What delivery needs from a database, and the SQL that all of them share."""
 
+import hashlib
 import math
 import re
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
 from enum import IntEnum
-from typing import Any, Self
+from operator import attrgetter
+from typing import Any, Protocol, Self
 
 from tideline.delivery import values
-from tideline.delivery.schema import Column, ForeignKey, KeyPart, Kind, Table, UniqueKey
+from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Kind, Table, UniqueKey
 from tideline.delivery.urls import Url
 from tideline.errors import TidelineError
 
 PIECE_ROWS = 4096
+# What a server puts between the values that it packs, and in place of NULL.
+SEPARATOR, NULL = "\x1f", "\x1e"
 # The name of the rows that a statement brings along.
 GIVEN = "tideline_given"
 ROW_NUMBER = Column("tideline_row", Kind.INTEGER, "integer")
@@ -53,6 +57,8 @@ class Statement:
     sql: bytes
     # A statement that changes fewer rows than this has met a table that someone else changed.
     least_rows: int = 0
+    # False for one that the server runs only outside a transaction.
+    is_transactional: bool = True
 
 
 @dataclass(frozen=True)
@@ -67,11 +73,20 @@ class Pack:
     null: str
 
     @classmethod
-    def of_texts(cls, texts: Sequence[str], separator: str, null: str) -> "Pack":
-        """From one text for each column, with a separator of one character."""
-        piece = re.compile(f"(?:[^{separator}]*+{separator}){{1,{PIECE_ROWS}}}+")
-        columns = [[found[:-1] for found in piece.findall(text + separator)] for text in texts]
-        return cls(columns, separator, null)
+    def of_aggregates(cls, row: Sequence[Any]) -> list["Pack"] | None:
+        """From the number of rows and, for each column, its joined values and how many are there.
+
+        None if a value contains one of the markers.
+        """
+        if not (size := int(row[0])):
+            return []
+        texts = [text.decode() if isinstance(text, bytes) else text for text in row[1::2]]
+        for text, present in zip(texts, row[2::2], strict=True):
+            if text.count(SEPARATOR) != size - 1 or text.count(NULL) != size - int(present):
+                return None
+        piece = re.compile(f"(?:[^{SEPARATOR}]*+{SEPARATOR}){{1,{PIECE_ROWS}}}+")
+        columns = [[found[:-1] for found in piece.findall(text + SEPARATOR)] for text in texts]
+        return [cls(columns, SEPARATOR, NULL)]
 
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[Any]]) -> "Pack":
@@ -94,21 +109,38 @@ class Pack:
 Packs = Generator[Pack, None, None]
 
 
+class Records(Protocol):
+    """A form for the whole rows of one table that the database takes faster than VALUES."""
+
+    def text(self, named: Mapping[Column, str]) -> str:
+        """A DuckDB expression that spells a row."""
+
+    def insert(self, columns: Sequence[Column], texts: Sequence[bytes]) -> Statement: ...
+
+    def update(
+        self, key: Sequence[Column], columns: Sequence[Column], texts: Sequence[bytes]
+    ) -> Statement: ...
+
+
 class Database(ABC):
     """One connection."""
 
     url: Url
+    # Databases of one family understand each other's types, defaults and indexes.
+    family: str
     max_statement_bytes: int
     # The server's limit on the time of one statement.
     max_statement_seconds = math.inf
     takes_parallel_writers = False
-    # Whether foreign keys are checked only when a transaction commits.
-    defers_foreign_keys = False
     # Whether 'de' becoming 'DE' counts as a change to a foreign key that ignores case.
     minds_spelling = True
     # What a keyless delete reads besides the table's columns.
     hidden_columns: tuple[Column, ...] = ()
+    # What another client must run to take this one's statements as it does.
+    session_sql: Sequence[str] = ()
+    begin_sql = "begin"
     insert_verb = "insert"
+    values_keyword = "values"
     table_options = ""
     keyed_table_options = ""
     add_column_options = ""
@@ -126,6 +158,10 @@ class Database(ABC):
     @abstractmethod
     def try_lock(self, tables: Sequence[str], writer: int = 0) -> bool:
         """Claim the tables among tideline's runs. Writer 0 waits for all of another's writers."""
+
+    @abstractmethod
+    def table_names(self, pattern: str) -> list[str]:
+        """The tables that a pattern could mean, without the views."""
 
     @abstractmethod
     def describe(self, name: str) -> Table | None: ...
@@ -149,19 +185,31 @@ class Database(ABC):
         """The column to create for a model's; `key_width` counts the key's columns, if in it."""
 
     @abstractmethod
+    def declared_column(self, name: str, declared: str) -> Column:
+        """The column that a type in this database's SQL would make."""
+
+    def copied_column(self, original: Column, key_width: int) -> Column | None:
+        """The like of a column in a database of this family, if its type will do here."""
+        return original
+
+    def nearest_types(self, original: Column, key_width: int, column_count: int) -> list[str]:
+        """Types that keep more of another family's column than `new_column` would, best first."""
+        return []
+
+    @abstractmethod
     def query(self, sql: str) -> Sequence[Sequence[Any]]: ...
 
     @abstractmethod
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
-        """The rows as text, with bytes in hex. Those that fail `where` may be left out."""
+        """The rows as text, with bytes in hex."""
 
     @abstractmethod
     def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
         """As `read`, for the rows of a condition that an index answers quickly."""
 
     @abstractmethod
-    def hold_snapshot(self) -> None:
-        """Let every later read see the database as it is now."""
+    def hold_snapshot(self, tables: Sequence[Table]) -> None:
+        """Let every later read see these tables as they are now."""
 
     @abstractmethod
     def write(self, statements: Sequence[Statement]) -> None:
@@ -170,9 +218,10 @@ class Database(ABC):
     @abstractmethod
     def quote(self, name: str) -> str: ...
 
-    @abstractmethod
     def on_conflict(self, key: Sequence[str], others: Sequence[str]) -> str:
         """The clause that turns an insert into an update of `others`. The names come quoted."""
+        assignments = ",".join(f"{name}=excluded.{name}" for name in others)
+        return f"on conflict ({','.join(key)}) do update set {assignments}"
 
     @abstractmethod
     def given(self, columns: Sequence[Column], rows: Sequence[bytes]) -> bytes:
@@ -195,7 +244,7 @@ class Database(ABC):
     @abstractmethod
     def delete_matching(
         self, table: Table, key: Sequence[Column], rows: Sequence[bytes], condition: str
-    ) -> Statement:
+    ) -> list[Statement]:
         """As `delete`, for a key that may hold NULL or have no unique index."""
 
     @abstractmethod
@@ -229,33 +278,69 @@ class Database(ABC):
     @abstractmethod
     def in_hex(self, sql: str) -> str: ...
 
+    def records(self, table: Table, columns: Collection[Column]) -> Records | None:
+        return None
+
+    def quote_table(self, name: str) -> str:
+        return self.quote(name)
+
+    def without_schema(self, name: str) -> str:
+        """A table's name without the schema before it, if this database has that schema."""
+        return name
+
     def literal_parts(self, column: Column, value: str) -> list[str]:
         return values.literal_parts(column, value)
 
-    def row_list(self, rows: bytes) -> bytes:
-        """The right side of `(a, b) in (…)`."""
-        return rows
-
     def define(self, column: Column) -> str:
-        return f"{self.quote(column.name)} {column.declared}{' not null' * (not column.nullable)}"
+        default = f" default {column.default}" if column.default else ""
+        required = " not null" * (not column.nullable)
+        return f"{self.quote(column.name)} {self.full_type(column)}{required}{default}"
+
+    def full_type(self, column: Column) -> str:
+        return column.declared + (f" collate {column.collation}" if column.collation else "")
 
     def new_table(self, name: str, types: Mapping[str, str], key: Sequence[str]) -> Table:
         columns = (self.new_column(n, t, len(key) if n in key else 0) for n, t in types.items())
-        primary = UniqueKey(tuple(KeyPart((column,)) for column in key), is_primary=True)
-        return Table(name, tuple(columns), (primary,) if key else (), indexed=frozenset(key[:1]))
+        return Table(name, tuple(columns), (UniqueKey.on(key, is_primary=True),))
 
-    def create_table(self, table: Table) -> Statement:
+    def create_table(self, table: Table) -> list[Statement]:
+        """One transaction, so that no table is left without its indexes."""
+        indexes = (Statement(self.index_sql(table, index).encode()) for index in table.indexes)
+        return [self.bare_table(table), *indexes]
+
+    def bare_table(self, table: Table, more_parts: Iterable[str] = ()) -> Statement:
         parts = [self.define(column) for column in table.columns]
         options = self.table_options
-        for key in table.unique_keys:
+        for key in filter(attrgetter("is_primary"), table.unique_keys):
             parts.append(f"primary key ({', '.join(map(self.quote, key.columns))})")
-            options += self.keyed_table_options
-        sql = f"create table if not exists {self.quote(table.name)} ({', '.join(parts)}){options}"
-        return Statement(sql.encode())
+            options += self.keyed_table_options * (not any(c.auto_increment for c in table.columns))
+        name, listed = self.quote_table(table.name), ", ".join([*parts, *more_parts])
+        return Statement(f"create table if not exists {name} ({listed}){options}".encode())
 
     def add_column(self, table: Table, column: Column) -> Statement:
-        sql = f"alter table {self.quote(table.name)} add column {self.define(column)}"
+        sql = f"alter table {self.quote_table(table.name)} add column {self.define(column)}"
         return Statement((sql + self.add_column_options).encode())
+
+    def add_index(self, table: Table, index: Index) -> list[Statement]:
+        """Statements that index a table in use, without locking its readers out."""
+        return [Statement(self.index_sql(table, index).encode())]
+
+    def index_sql(self, table: Table, index: Index, manner: str = "") -> str:
+        terms = index.sql or f"({self.listed(index.columns)})"
+        return (
+            f"create {'unique ' * index.is_unique}index {manner}{self.index_name(table, index)}"
+            f" on {self.quote_table(table.name)} {terms}"
+        )
+
+    def index_name(self, table: Table, index: Index) -> str:
+        """Short enough for any database, and unlike any other index's."""
+        words = "_".join([self.without_schema(table.name), *index.columns])
+        digest = hashlib.sha256(repr((table.name, astuple(index))).encode()).hexdigest()[:8]
+        return self.quote(f"{words.encode()[:50].decode(errors='ignore')}_{digest}")
+
+    def advance_counter(self, table: Table, column: Column) -> list[Statement]:
+        """Statements that move an auto-increment counter past the values that were written."""
+        return []
 
     def insert(
         self,
@@ -266,20 +351,23 @@ class Database(ABC):
         respell: bool = False,
     ) -> Statement:
         """Insert rows; with `update_by`, update those whose key is there, and `respell` it too."""
-        head = f"{self.insert_verb} into {self.quote(table)} ({self.listed(columns)})"
+        head = f"{self.insert_verb} into {self.quote_table(table)} ({self.listed(columns)})"
+        head += f" {self.values_keyword}"
         tail = ""
         if update_by:
             others = [name for name in columns if respell or name not in update_by] or update_by
             tail = self.on_conflict([*map(self.quote, update_by)], [*map(self.quote, others)])
-        return Statement(b"%b values %b %b" % (head.encode(), rows, tail.encode()))
+        return Statement(b"%b %b %b" % (head.encode(), rows, tail.encode()))
 
     def delete(self, table: str, key: Sequence[str], rows: bytes) -> Statement:
+        name = self.quote_table(table)
         return Statement(
-            b"delete from %b where %b" % (self.quote(table).encode(), self.is_one_of(key, rows))
+            b"delete from %b where %b" % (name.encode(), self.is_one_of(name, key, rows))
         )
 
-    def is_one_of(self, columns: Sequence[str], rows: bytes) -> bytes:
-        return b"(%b) in (%b)" % (self.listed(columns).encode(), self.row_list(rows))
+    def is_one_of(self, table: str, columns: Sequence[str], rows: bytes) -> bytes:
+        """A condition on these columns of a table, which comes quoted."""
+        return b"(%b) in (%b)" % (self.listed(columns).encode(), rows)
 
     def listed(self, names: Iterable[str]) -> str:
         return ",".join(map(self.quote, names))

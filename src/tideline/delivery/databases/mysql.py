@@ -2,24 +2,29 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from tideline.delivery import values
 from tideline.delivery.control import Control
 from tideline.delivery.databases import mysql_catalog, mysql_types
-from tideline.delivery.databases.base import GIVEN, Database, Packs, Statement, numbered
+from tideline.delivery.databases.base import GIVEN, ROW_NUMBER, Database, Packs, Statement, numbered
 from tideline.delivery.databases.mysql_reader import Reader
-from tideline.delivery.databases.mysql_session import Session
-from tideline.delivery.schema import Column, ForeignKey, KeyPart, Kind, Table
+from tideline.delivery.databases.mysql_session import LITERALS, Session
+from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Kind, Table
 from tideline.delivery.settings import MAX_WRITERS
 from tideline.delivery.urls import ServerUrl
 
 HASH_LENGTH = 32
+TABLE_TYPES = ("BASE TABLE", "SYSTEM VERSIONED")
 COPIES_PER_STATEMENT = 1000
 
 
 class MySql(Database):
+    family = mysql_catalog.FAMILY
     takes_parallel_writers = True
+    session_sql = ("set names utf8mb4", f"set session {LITERALS}")
     add_column_options = ", algorithm = instant"
 
     def __init__(self, url: ServerUrl, control: Control) -> None:
@@ -49,6 +54,7 @@ class MySql(Database):
         else:
             # Likewise when a long list of keys outgrows the optimizer's default of 8 MB.
             self.query("set session range_optimizer_max_mem_size = 67108864")
+        self._exact_collation = collation
         self.table_options = f" engine = InnoDB row_format = dynamic collate = {collation}"
         # READ COMMITTED locks only the rows that change, but statement-based logging forbids it.
         level = "repeatable read" if logs_statements == "1" else "read committed"
@@ -63,7 +69,7 @@ class MySql(Database):
     def write(self, statements: Sequence[Statement]) -> None:
         self._session.write(statements)
 
-    def hold_snapshot(self) -> None:
+    def hold_snapshot(self, tables: Sequence[Table]) -> None:
         self.query("set session transaction isolation level repeatable read")
         self.query("start transaction with consistent snapshot, read only")
 
@@ -83,6 +89,9 @@ class MySql(Database):
         self.query("do release_all_locks()")
         return False
 
+    def table_names(self, pattern: str) -> list[str]:
+        return [name for name, kind in self.query("show full tables") if kind in TABLE_TYPES]
+
     def describe(self, name: str) -> Table | None:
         return self._catalog.describe(name)
 
@@ -99,6 +108,50 @@ class MySql(Database):
 
     def new_column(self, name: str, duckdb_type: str, key_width: int) -> Column:
         return mysql_types.new_column(name, duckdb_type, key_width)
+
+    def declared_column(self, name: str, declared: str) -> Column:
+        return mysql_types.declared_column(name, declared, self._session.is_mariadb)
+
+    def copied_column(self, original: Column, key_width: int) -> Column | None:
+        is_unreadable = original.type_name in ("enum", "set") and not original.members
+        is_mariadbs = original.type_name in mysql_catalog.RESPELLING
+        if is_unreadable or (is_mariadbs and not self._session.is_mariadb):
+            return None
+        if key_width and mysql_types.is_longer(original, mysql_types.key_room(key_width)):
+            return None
+        copy = replace(original, declared=mysql_types.unescaped(original.declared))
+        if "nextval(" in (copy.default or ""):  # That sequence is the source's.
+            copy = replace(copy, default=None)
+        if copy.collation and copy.collation not in self._collations:
+            return replace(copy, collation=None, charset=None)
+        return copy
+
+    @cached_property
+    def _collations(self) -> set[str]:
+        return {row[0] for row in self.query("show collation")}
+
+    def nearest_types(self, original: Column, key_width: int, column_count: int) -> list[str]:
+        return mysql_types.nearest_types(original, key_width, column_count)
+
+    def full_type(self, column: Column) -> str:
+        # Left unsaid, a TIMESTAMP is NOT NULL on older servers.
+        nullable = " null" * (column.nullable and column.type_name == "timestamp")
+        return super().full_type(column) + nullable + " auto_increment" * column.auto_increment
+
+    def create_table(self, table: Table) -> list[Statement]:
+        return [self.bare_table(table, (self.index_sql(table, index) for index in table.indexes))]
+
+    def add_index(self, table: Table, index: Index) -> list[Statement]:
+        sql = f"alter table {self.quote(table.name)} add {self.index_sql(table, index)}"
+        return [Statement(f"{sql}, lock = none".encode())]
+
+    def index_sql(self, table: Table, index: Index, manner: str = "") -> str:
+        terms = (
+            self.quote(column.name) + mysql_types.indexed_part(column, index)
+            for column in table.named(index.columns)
+        )
+        name = self.index_name(table, index)
+        return index.sql or f"{'unique ' * index.is_unique}index {name} ({', '.join(terms)})"
 
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
         return self._reader.read(table, columns, where)
@@ -118,6 +171,22 @@ class MySql(Database):
 
     def in_hex(self, sql: str) -> str:
         return f"hex(cast({sql} as binary))"
+
+    def evaluate(
+        self, sql: str, columns: Sequence[Column], rows: Sequence[bytes]
+    ) -> Sequence[Sequence[Any]]:
+        """In a list of values, dates and times are mere text, and would compare as such."""
+        fields = [ROW_NUMBER.name]
+        for column in columns:
+            name = self.quote(column.name)
+            type = mysql_types.CASTS.get(column.kind)
+            fields.append(f"cast({name} as {type}) as {name}" if type else name)
+        # A column that is yet to be created will have its table's collation.
+        usual = partial(replace, charset="utf8mb4", collation=self._exact_collation)
+        columns = [usual(c) if c.kind is Kind.TEXT and not c.collation else c for c in columns]
+        given = self.given([ROW_NUMBER, *columns], rows).decode()
+        typed = f"(select {', '.join(fields)} from {given}) as typed"
+        return self.query(f"select {ROW_NUMBER.name}, {self.in_hex(sql)} from {typed}")
 
     def given(
         self, columns: Sequence[Column], rows: Sequence[bytes], compared: int | None = None
@@ -160,10 +229,10 @@ class MySql(Database):
 
     def delete_matching(
         self, table: Table, key: Sequence[Column], rows: Sequence[bytes], condition: str
-    ) -> Statement:
+    ) -> list[Statement]:
         head = f"delete {self.quote(table.name)} from ".encode()
         tail = f" where {condition}".encode()
-        return Statement(head + self._joined(table, key, (), rows) + tail, len(rows))
+        return [Statement(head + self._joined(table, key, (), rows) + tail, len(rows))]
 
     def set_aside(
         self, table: Table, key: Sequence[Column], row: bytes, columns: Sequence[Column], slot: int

@@ -10,10 +10,11 @@ from typing import Any
 from tideline.delivery.databases import mysql_types
 from tideline.delivery.databases.base import Denied, OutOfTouch
 from tideline.delivery.databases.mysql_session import Session
-from tideline.delivery.schema import Column, ForeignKey, KeyPart, Table, UniqueKey, mentioned
+from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Table, UniqueKey, mentioned
 from tideline.delivery.values import quoted
 from tideline.errors import TidelineError
 
+FAMILY = "mysql"
 EXACT_COLLATION = re.compile(r".*_nopad_bin|utf8mb4_0900_bin")
 COUNTS_SPACES = re.compile(r"_nopad_|_0900_")
 # Types that may give a value back in another spelling.
@@ -53,17 +54,20 @@ class Catalog:
         [about] = catalog("tables", "engine, table_type, create_options")
         engine = about["engine"]
         checks = self._checks(name) if engine else ""
-        columns = {row["column_name"]: mysql_types.described_column(row, checks) for row in rows}
+        columns = {
+            row["column_name"]: mysql_types.described_column(row, checks, self._session.is_mariadb)
+            for row in rows
+        }
         parts = sorted(
             catalog("statistics"),
             key=lambda p: (p["index_name"] != "PRIMARY", p["index_name"], int(p["seq_in_index"])),
         )
         expressions = {row["column_name"]: row["generation_expression"] for row in rows}
+        indexes = {name: list(index) for name, index in groupby(parts, itemgetter("index_name"))}
         keys = tuple(
-            UniqueKey(_key_parts(list(index), columns, expressions), index_name == "PRIMARY")
-            for index_name, index in groupby(
-                (part for part in parts if part["non_unique"] == "0"), itemgetter("index_name")
-            )
+            UniqueKey(_key_parts(index, columns, expressions), index_name == "PRIMARY")
+            for index_name, index in indexes.items()
+            if index[0]["non_unique"] == "0"
         )
         may_alter = (
             engine != "InnoDB"
@@ -82,6 +86,8 @@ class Catalog:
             has_cursor=about["table_type"] == "BASE TABLE"
             and engine == "InnoDB"
             and "partitioned" not in (about["create_options"] or ""),
+            indexes=tuple(_index(*one, columns) for one in indexes.items()),
+            family=FAMILY,
         )
 
     @cached_property
@@ -167,6 +173,24 @@ class Catalog:
         ):
             return None
         return f"uses {engine}, which has no transactions"
+
+
+def _index(name: str, parts: Sequence[Record], columns: Mapping[str, Column]) -> Index:
+    kind = parts[0]["index_type"].lower()
+    is_special, is_unique = kind in ("fulltext", "spatial"), parts[0]["non_unique"] == "0"
+    terms, used = [], list[str]()
+    for part in parts:
+        if column := part["column_name"]:
+            is_cut = part["sub_part"] and not is_special
+            term = quote(column) + (f"({part['sub_part']})" if is_cut else "")
+        else:
+            term = f"({part['expression']})".replace("\\'", "'")
+        used += [column] if column else mentioned(columns, term)
+        terms.append(term + " desc" * (part["collation"] == "D"))
+    head = f"{kind} index" if is_special else "unique index" if is_unique else "index"
+    head += "" if name == "PRIMARY" else f" {quote(name)}"
+    is_plain = not is_special and all(part["column_name"] for part in parts)
+    return Index(tuple(used), is_unique, is_plain, f"{head} ({', '.join(terms)})")
 
 
 def _key_parts(

@@ -6,12 +6,11 @@ from itertools import count
 from typing import Any
 
 from tideline.delivery import values
-from tideline.delivery.databases.base import Pack, Packs, TooSlow
+from tideline.delivery.databases.base import NULL, SEPARATOR, Pack, Packs, TooSlow
 from tideline.delivery.databases.mysql_catalog import quote
 from tideline.delivery.databases.mysql_session import Session
 from tideline.delivery.schema import Column, Kind, Table
 
-SEPARATOR, NULL = "\x1f", "\x1e"
 # A read of this many values takes about a tenth of this time.
 VALUES_PER_READ, SECONDS_PER_READ = 400_000, 2
 # Where time is not limited, a table with no key is packed at once up to this many reads.
@@ -33,10 +32,10 @@ class Reader:
         few = row_count * (1 if self._is_limited else READS_IN_ONE)
         beyond = f"select 1 from {quote(table.name)} limit 1 offset {few}"
         if table.has_cursor and self._session.query(beyond):
-            if all(map(self._prints_exactly, columns)):
+            if where == "true" and all(map(self._prints_exactly, columns)):
                 return self._by_cursor(table, columns, row_count)
             if self._is_limited:
-                return self._by_offset(table, columns, row_count)
+                return self._by_offset(table, columns, where, row_count)
         return self.read_few(table, columns, where)
 
     def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
@@ -105,11 +104,14 @@ class Reader:
                 yield pack
         self._session.query(f"handler {name} close")
 
-    def _by_offset(self, table: Table, columns: Sequence[Column], row_count: int) -> Packs:
+    def _by_offset(
+        self, table: Table, columns: Sequence[Column], where: str, row_count: int
+    ) -> Packs:
         """Each statement passes over the rows before its own, so this is for want of any other."""
         stored = f"select {', '.join(quote(c.name) for c in columns)} from {quote(table.name)}"
         for offset in count(0, row_count):
-            rows = f"from ({stored} use index () limit {row_count} offset {offset}) as piece"
+            rows = f"from ({stored} use index () where {where}"
+            rows += f" limit {row_count} offset {offset}) as piece"
             packs = self._piece(columns, rows)
             if not (first := next(packs, None)):
                 return
@@ -134,15 +136,7 @@ class Reader:
             present = f"count({quote(column.name)})" if column.nullable else "count(*)"
             fields += [f"group_concat({text} separator '{SEPARATOR}')", present]
         row = self._session.row_unless_warned(f"select {', '.join(fields)} {rows}")
-        if row is None:
-            return None
-        if not (size := int(row[0])):
-            return []
-        texts = [text.decode() if isinstance(text, bytes) else text for text in row[1::2]]
-        for text, present in zip(texts, row[2::2], strict=True):
-            if text.count(SEPARATOR) != size - 1 or text.count(NULL) != size - int(present):
-                return None
-        return [Pack.of_texts(texts, SEPARATOR, NULL)]
+        return None if row is None else Pack.of_aggregates(row)
 
     def _streamed(self, columns: Sequence[Column], rows: str) -> Iterator[Pack]:
         return _packs(self._session.stream(f"select {', '.join(map(self.field, columns))} {rows}"))

@@ -2,7 +2,6 @@
 
 import socket
 import ssl
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,19 +12,19 @@ from pymysql.constants import CLIENT
 from pymysql.converters import encoders
 from pymysql.cursors import Cursor, SSCursor
 
-from tideline.delivery.control import LAST_ANSWER_SECONDS, Control, OutOfTime
 from tideline.delivery.databases.base import Busy, Denied, OutOfTouch, Statement, TooSlow, Unready
+from tideline.delivery.databases.server_session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
 from tideline.delivery.urls import ServerUrl
 from tideline.errors import TidelineError
 
-PING_SECONDS = 5
-# The server ends a session that stops pinging, so a machine that died cannot keep the lock.
-IDLE_SECONDS = 60
+# The settings that decide what a literal means.
+LITERALS = (
+    "time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES,"
+    "NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES'"
+)
 SESSION = f"""
     set session
-        sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES,NO_AUTO_VALUE_ON_ZERO,\
-NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES',
-        time_zone = '+00:00', autocommit = 1, sql_notes = 1, sql_safe_updates = 0,
+        {LITERALS}, autocommit = 1, sql_notes = 1, sql_safe_updates = 0,
         sql_select_limit = 18446744073709551615, unique_checks = 1, completion_type = 0,
         group_concat_max_len = 16777216, wait_timeout = {IDLE_SECONDS}, net_write_timeout = 600,
         innodb_lock_wait_timeout = 2, lock_wait_timeout = 1
@@ -41,9 +40,10 @@ FAULTS: dict[int, type[TidelineError]] = {
     **dict.fromkeys([1969, 3024], TooSlow),
     **dict.fromkeys([1044, 1142, 1143], Denied),
 }
-# Deprecated syntax, a table that exists already, a statement unsafe for statement-based logging,
-# and a list too long for the range optimizer: none is about a value.
-HARMLESS_WARNINGS = {1287, 1681, 1050, 1592, 3170}
+# Deprecated syntax, a statement unsafe for statement-based logging, and a list too long for the
+# range optimizer: none is about a value. Nor is any warning about a definition.
+HARMLESS_WARNINGS = {1287, 1681, 1592, 3170}
+DEFINITIONS = (b"create table", b"alter table")
 ADVICE = {
     1062: "Two rows that differ in the source are the same to this unique key; a collation may"
     " ignore case, accents or trailing spaces. Mend the source or the collation.",
@@ -54,13 +54,11 @@ ADVICE = {
 }
 
 
-class Session:
-    def __init__(self, url: ServerUrl, control: Control, timeout: float = 3600) -> None:
-        self.url, self._control = url, control
-        self._in_use = threading.RLock()
-        self._closed = threading.Event()
-        self._asked_at: float | None = None
-        self._cut_for: Exception | None = None
+class Session(ServerSession):
+    driver_error = pymysql.Error
+
+    def _connect(self) -> None:
+        url = self.url
         self._connection = pymysql.connect(
             host=url.host,
             port=url.port,
@@ -73,33 +71,18 @@ class Session:
             conv=encoders,  # type: ignore[arg-type]
             autocommit=True,
             client_flag=CLIENT.FOUND_ROWS,
-            connect_timeout=5,
-            read_timeout=timeout,
-            write_timeout=600,
+            connect_timeout=CONNECT_SECONDS,
             max_allowed_packet=1 << 30,
             program_name="tideline",
             defer_connect=True,
             **_tls(url),
         )
-        threading.Thread(target=self._watch, daemon=True).start()
-        try:
-            with self._asking():
-                self._connection.connect()
-            self.query(SESSION)
-            self.is_mariadb = "MariaDB" in self.query("select version()")[0][0]
-        except BaseException:
-            self.close()
-            raise
-        threading.Thread(target=self._keep_alive, daemon=True).start()
+        self._connection.connect()
+        self.query(SESSION)
+        self.is_mariadb = "MariaDB" in self.query("select version()")[0][0]
 
-    def close(self) -> None:
-        self._closed.set()
-        if not self._in_use.acquire(timeout=1):  # A ping is waiting for a silent server.
-            self._cut()
-            self._in_use.acquire()
-        with suppress(pymysql.Error):
-            self._connection.close()
-        self._in_use.release()
+    def _disconnect(self) -> None:
+        self._connection.close()
 
     def query(self, sql: str) -> Sequence[Sequence[Any]]:
         with self._cursor() as cursor:
@@ -133,7 +116,7 @@ class Session:
                     self._asked_at = time.monotonic()
                     if cursor.execute(statement.sql) < statement.least_rows:
                         raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
-                    if cursor.warning_count:
+                    if cursor.warning_count and not statement.sql.startswith(DEFINITIONS):
                         self._refuse_warnings()
             except BaseException:
                 with suppress(pymysql.Error):
@@ -149,42 +132,15 @@ class Session:
                     " back. Mend the value or widen the column."
                 )
 
-    def _keep_alive(self) -> None:
-        while not self._closed.wait(PING_SECONDS):
-            # A fault shows at the next real statement.
-            with suppress(TidelineError, OutOfTime):
-                self.query("do 0")
-
-    def _watch(self) -> None:
-        """Once the run is to end, cut the connection if the server leaves a question unanswered."""
-        while not self._closed.wait(0.25):
-            asked_at = self._asked_at
-            is_silent = asked_at and time.monotonic() - asked_at > LAST_ANSWER_SECONDS
-            if is_silent and (reason := self._control.reason_to_end()):
-                self._cut_for = reason
-                self._cut()
-
     def _cut(self) -> None:
-        # PyMySQL has no call that ends another thread's wait.
-        if connection := getattr(self._connection, "_sock", None):
-            with suppress(OSError):
-                socket.socket.shutdown(connection, socket.SHUT_RDWR)
+        # PyMySQL has no call for this.
+        with suppress(OSError, AttributeError, TypeError):
+            socket.socket.shutdown(self._connection._sock, socket.SHUT_RDWR)  # type: ignore[attr-defined]
 
     @contextmanager
     def _cursor(self, kind: type[Cursor] = Cursor) -> Iterator[Any]:
-        with self._in_use, self._asking(), self._connection.cursor(kind) as cursor:
+        with self._asking(), self._connection.cursor(kind) as cursor:
             yield cursor
-
-    @contextmanager
-    def _asking(self) -> Iterator[None]:
-        """Times the wait for the server, and translates the driver's errors."""
-        outer, self._asked_at = self._asked_at, time.monotonic()
-        try:
-            yield
-        except pymysql.Error as error:
-            raise self._cut_for or self._translated(error) from None
-        finally:
-            self._asked_at = outer
 
     def _translated(self, error: pymysql.Error) -> TidelineError:
         code, text = error.args[0], str(error.args[-1])

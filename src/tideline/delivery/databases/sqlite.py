@@ -38,15 +38,17 @@ NEW_TYPES = {Kind.INTEGER: "integer", Kind.FLOAT: "real", Kind.DOUBLE: "real", K
 
 class Sqlite(Database):
     url: FileUrl
+    family = sqlite_catalog.FAMILY
     max_statement_bytes = 900_000_000
     hidden_columns = (ROWID,)
-    defers_foreign_keys = True
     minds_spelling = False
+    session_sql = ("pragma foreign_keys = on",)
+    begin_sql = "begin immediate; pragma defer_foreign_keys = on"
     insert_verb = "insert or abort"
     keyed_table_options = " without rowid"
 
     def __init__(self, url: FileUrl, read_only: bool) -> None:
-        self.url = url
+        self.url, self._is_read_only = url, read_only
         self._resources = ExitStack()
         is_new = not url.path.exists()
         with self._translating():
@@ -83,7 +85,7 @@ class Sqlite(Database):
                 if max(changed, 0) < statement.least_rows:
                     raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
 
-    def hold_snapshot(self) -> None:
+    def hold_snapshot(self, tables: Sequence[Table]) -> None:
         self.query("begin")
 
     def quote(self, name: str) -> str:
@@ -102,6 +104,10 @@ class Sqlite(Database):
             self._resources.enter_context(claimed.pop_all())
         return True
 
+    def table_names(self, pattern: str) -> list[str]:
+        tables = "select name from sqlite_master where type = 'table' and name not glob 'sqlite_*'"
+        return [row[0] for row in self.query(tables)]
+
     def describe(self, name: str) -> Table | None:
         return sqlite_catalog.describe(self.query, name)
 
@@ -118,6 +124,9 @@ class Sqlite(Database):
         if duckdb_type in ("UBIGINT", "UHUGEINT"):
             declared = "text"
         return Column(name, sqlite_catalog.kind(declared), declared, nullable=not key_width)
+
+    def declared_column(self, name: str, declared: str) -> Column:
+        return sqlite_catalog.declared_column(name, declared)
 
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
         names = ", ".join(self.quote(column.name) for column in columns)
@@ -139,7 +148,8 @@ class Sqlite(Database):
         return self.read(table, columns, where)
 
     def literal_parts(self, column: Column, value: str) -> list[str]:
-        if column.kind is Kind.DOUBLE:
+        # A dry run's SQL is for other programs, which lack this function.
+        if column.kind is Kind.DOUBLE and not self._is_read_only:
             return [f"coalesce('exact_real(''' || {value} || ''')', 'NULL')"]
         parts = super().literal_parts(column, value)
         if column.kind is Kind.TEXT:
@@ -148,13 +158,9 @@ class Sqlite(Database):
             parts[1] = f"if(contains({value}, chr(0)), {in_hex}, {parts[1]})"
         return parts
 
-    def row_list(self, rows: bytes) -> bytes:
+    def is_one_of(self, table: str, columns: Sequence[str], rows: bytes) -> bytes:
         # Only as a subquery does a list of pairs use the index.
-        return b"select * from (values %b)" % rows
-
-    def on_conflict(self, key: Sequence[str], others: Sequence[str]) -> str:
-        assignments = ",".join(f"{name}=excluded.{name}" for name in others)
-        return f"on conflict ({','.join(key)}) do update set {assignments}"
+        return super().is_one_of(table, columns, b"select * from (values %b)" % rows)
 
     def in_hex(self, sql: str) -> str:
         return f"iif(({sql}) is null, null, hex({sql}))"
@@ -180,13 +186,14 @@ class Sqlite(Database):
 
     def delete_matching(
         self, table: Table, key: Sequence[Column], rows: Sequence[bytes], condition: str
-    ) -> Statement:
+    ) -> list[Statement]:
         name = self.quote(table.name)
         place = table.row_keys[0].columns if table.row_keys else [ROWID.name]
         fields = ", ".join(f"{name}.{self.quote(column)}" for column in place)
         head = f"delete from {name} where ({self.listed(place)}) in (select {fields} from "
         tail = f" join {name} on {self._is_given(table, key)} where {condition})"
-        return Statement(head.encode() + self.given(numbered(key), rows) + tail.encode(), len(rows))
+        given = self.given(numbered(key), rows)
+        return [Statement(head.encode() + given + tail.encode(), len(rows))]
 
     def set_aside(
         self, table: Table, key: Sequence[Column], row: bytes, columns: Sequence[Column], slot: int

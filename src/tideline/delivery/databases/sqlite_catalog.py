@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from tideline.delivery.schema import (
     Column,
     ForeignKey,
+    Index,
     KeyPart,
     Kind,
     Table,
@@ -17,6 +19,7 @@ from tideline.delivery.schema import (
 )
 from tideline.delivery.values import identifier, quoted
 
+FAMILY = "sqlite"
 # SQLite's own rules, in its order. Dates are text; any other type holds numbers.
 AFFINITIES = {
     "int": Kind.INTEGER,
@@ -36,6 +39,11 @@ def kind(declared: str) -> Kind:
     return next(matches, Kind.DOUBLE if declared else Kind.TEXT)
 
 
+def declared_column(name: str, declared: str) -> Column:
+    prefers_numbers = bool(declared) and not re.search("(?i)char|clob|text|blob", declared)
+    return Column(name, kind(declared), declared, prefers_numbers=prefers_numbers)
+
+
 def describe(query: Query, name: str) -> Table | None:
     table = quoted(name)
     rows = query(
@@ -51,33 +59,34 @@ def describe(query: Query, name: str) -> Table | None:
     checks = " ".join(re.findall(r"(?i)\bcheck\s*\(.*", definitions.get(name.lower(), "")))
     names = [row[0] for row in rows]
 
-    keys, indexed = [], set()
+    keys, indexes, indexed = [], [], set()
     for index, is_unique, origin in query(
         f"""select name, "unique", origin from pragma_index_list({table}) order by origin != 'pk'"""
     ):
         parts = query(f"select name, coll from pragma_index_xinfo({quoted(index)}) where key")
         indexed.add(parts[0][0])
+        definition = definitions.get(index.lower(), "")
+        indexes.append(_index(parts, definition, names, bool(is_unique)))
         if is_unique:
-            definition = definitions.get(index.lower(), "")
             keys.append(UniqueKey(_key_parts(parts, definition, names), origin == "pk"))
     primary = [row[0] for row in rows if row[4]]
     # An integer primary key has no index: it is the row's number.
     row_number = primary[0] if primary and not any(key.is_primary for key in keys) else None
     if row_number:
-        keys.insert(0, UniqueKey((KeyPart((row_number,)),), is_primary=True))
+        keys.insert(0, UniqueKey.on([row_number], is_primary=True))
+        indexes.append(Index((row_number,), is_unique=True))
         indexed.add(row_number)
 
+    terms = _terms_and_condition(definitions.get(name.lower(), ""))[0]
     columns = tuple(
-        Column(
-            column,
-            kind(declared),
-            declared,
+        replace(
+            declared_column(column, declared),
             nullable=not (required or position),
             generated=hidden > 1,
             auto_increment=column == row_number,
-            has_default=default is not None,
+            default=default and f"({default})",
             is_checked=bool(mentioned([column], checks)),
-            prefers_numbers=bool(declared) and not re.search("(?i)char|clob|text|blob", declared),
+            collation=_collation(column, terms),
         )
         for column, declared, required, default, position, hidden in rows
     )
@@ -89,6 +98,8 @@ def describe(query: Query, name: str) -> Table | None:
         id=name.lower(),
         indexed=frozenset(indexed),
         may_alter="trigger" in types,
+        indexes=tuple(indexes),
+        family=FAMILY,
     )
 
 
@@ -116,9 +127,28 @@ def foreign_keys(query: Query) -> list[ForeignKey]:
                 on_delete,
                 on_update,
                 identifier(child),
+                is_deferred=True,
             )
         )
     return keys
+
+
+def _collation(column: str, definitions: Sequence[str]) -> str | None:
+    """No pragma tells it, so it is sought in the column's part of CREATE TABLE."""
+    stated = rf"""(?is)\s*["`[]?{re.escape(column)}["`\]]?\s.*\bcollate\s+(nocase|rtrim)\b"""
+    return next((found[1] for one in definitions if (found := re.match(stated, one))), None)
+
+
+def _index(
+    parts: Sequence[Sequence[Any]], definition: str, names: Sequence[str], is_unique: bool
+) -> Index:
+    columns = tuple(part[0] for part in parts)
+    if not definition:  # A constraint of the table made it.
+        return Index(columns, is_unique)
+    terms, condition = _terms_and_condition(definition)
+    sql = f"({','.join(terms)})" + f" where {condition.strip()}" * bool(condition)
+    is_plain = all(columns) and not condition
+    return Index(columns if is_plain else mentioned(names, sql), is_unique, is_plain, sql)
 
 
 def _key_parts(

@@ -56,9 +56,7 @@ class Cycle:
             waits_for[member, steps[0]] = []
             for earlier, later in pairwise(steps):
                 waits_for[member, later] = [(member, earlier)]
-        edges = [edge for edge in self._edges if not _goes_along(*edge)]
-        if self._database.defers_foreign_keys:
-            edges = [edge for edge in edges if not _can_wait(edge)]
+        edges = [edge for edge in self._edges if not (_goes_along(*edge) or _can_wait(edge))]
         ends = [_ends(*edge) for edge in edges]
         for first, second in ends:
             waits_for[second].append(first)
@@ -107,7 +105,7 @@ class Cycle:
         if member in self._carriers:
             copied.update(column.name for column in member.layout.referenced)
         for column in _candidates(member, columns):
-            if column.nullable and column.name not in copied:
+            if column.nullable and not column.minds_null and column.name not in copied:
                 _stand_ins(member, link)[column] = "NULL"
                 return True
         return False
@@ -196,7 +194,7 @@ def _goes_along(child: Member, parent: Member, link: Link) -> bool:
 def _can_wait(edge: Edge) -> bool:
     """Whether the edge is about a check alone, which can be left to the end of the transaction."""
     first, second, link = edge
-    if not (key := link.foreign_key):
+    if not ((key := link.foreign_key) and key.is_deferred):
         return False
     if link.reason is Reason.LETS_GO:
         return not key.acts(second.goes or second.is_lifted)

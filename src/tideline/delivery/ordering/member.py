@@ -61,7 +61,7 @@ class Member:
 
     def can_stand_in(self, column: Column) -> bool:
         layout = self.layout
-        is_free = column in layout.expressions and column not in layout.key
+        is_free = column in layout.updated and column not in layout.key
         is_movable = column not in layout.referenced or (
             self.moves([column]) and not self.is_pinned
         )

@@ -138,11 +138,13 @@ def _form(named: Mapping[Column, str]) -> str:
 
 def _candidate(column: Column, prefix: int | None) -> str:
     """SQL for the nth value to try, or NULL where the column cannot hold it."""
+    if column.spelling and column.kind is Kind.TEXT:
+        return "null"
     if column.kind in MOMENTS:
         return MOMENTS[column.kind]
     if column.type_name in ADDRESSES:
         return ADDRESSES[column.type_name]
-    if column.type_name in ("enum", "set"):
+    if column.members or column.type_name in ("enum", "set"):
         return f"([{', '.join(map(values.quoted, column.members))}]::varchar[])[n + 1]"
     if column.kind in (Kind.TEXT, Kind.BINARY):
         room = min(filter(None, [column.max_characters, column.max_bytes, prefix]), default=99)

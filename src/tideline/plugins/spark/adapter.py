@@ -35,7 +35,11 @@ class SparkAdapter(impl.SparkAdapter):
         super().__init__(*arguments)
         self._folder = state_folder() / "spark"
         self._database = database.Plugin("database", {})
-        self._plugins = {"database": self._database, "publishing": publishing.Plugin("", {})}
+        self._plugins = {
+            "database": self._database,
+            "files": files.Plugin("files", {}),
+            "publishing": publishing.Plugin("", {}),
+        }
         self._opening = threading.Lock()
         self._duck: duckdb.DuckDBPyConnection | None = None
 

@@ -4,11 +4,12 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from superset_pages import RECORD_TEXT, Superset
 from support.project import ROOT
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
@@ -32,7 +33,7 @@ def serve():
                 yield f"http://127.0.0.1:{port}"
             finally:
                 if server.poll() is None:
-                    os.killpg(server.pid, signal.SIGINT)
+                    os.killpg(server.pid, signal.SIGTERM)
 
     return serve
 
@@ -47,10 +48,28 @@ def browser():
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=next(found), args=QUIET)
-        context = chromium.new_context(viewport={"width": 1400, "height": 1500})
+        context = chromium.new_context(viewport={"width": 1024, "height": 2600})
+        context.add_init_script(RECORD_TEXT)
         context.set_default_timeout(90_000)
         expect.set_options(timeout=90_000)
         yield context
+
+
+@pytest.fixture(scope="session")
+def server(built, serve, browser, tmp_path_factory):
+    """One Superset for all tests, on a state folder that links to a project's published copy."""
+    state = tmp_path_factory.mktemp("state")
+    with ExitStack() as running:
+        superset = Superset(state, browser, running, serve)
+        superset.show(built)
+        superset.restart()
+        yield superset
+
+
+@pytest.fixture
+def superset(server, built):
+    server.show(built)
+    return server
 
 
 @pytest.fixture

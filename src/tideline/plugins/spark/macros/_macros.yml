@@ -36,9 +36,6 @@ macros:
       - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
       - {name: whole, type: boolean, description: Take each file as one line.}
 
-  - name: spark_read_lines
-    description: "`read_lines` on Spark."
-
   - name: spark_read_typed
     description: "`read_typed` on Spark."
 
@@ -65,7 +62,10 @@ macros:
       - {name: path, type: string, description: Keys with dots between them.}
 
   - name: spark_shape_faults
-    description: "`shape_faults` on Spark."
+    description: >
+      `shape_faults` on Spark.
+    arguments:
+      - {name: records, type: string, description: A table or a query.}
 
   - name: materialization_table_tideline_spark
     description: A table on Spark, which may read its own last version.
@@ -86,11 +86,14 @@ macros:
         description: Columns by which a new row replaces old ones.
 
   - name: write_draft
-    description: Writes a query's rows to a table's draft.
+    description: Writes a query's rows to a model's draft table.
     arguments:
-      - {name: relation, type: relation, description: A table or view.}
+      - {name: relation, type: relation, description: The table.}
       - {name: sql, type: string, description: A query.}
       - {name: name, type: string, description: The statement's name.}
+      - name: partition_by
+        type: optional[string]
+        description: The column by which Spark splits its files.
 
   - name: adopt_draft
     description: Puts a table's draft in its place.

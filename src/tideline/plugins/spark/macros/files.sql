@@ -26,14 +26,6 @@
 {%- endmacro %}
 
 
-{% macro spark_read_lines(file, numbered) -%}
-    (
-        select line, null::bigint as line_number
-        from ({{ spark_lines([{'source_file': file.file_name, 'file_name': file.file_name, 'path': file.path}]) }})
-    )
-{%- endmacro %}
-
-
 {% macro spark_read_typed(files) -%}
     {{ read_partitions(files) if files[0].file_format == 'table'
         else spark_files(files, 'parquet', 'mergeSchema = true') }}
@@ -87,7 +79,6 @@
 
 {% macro spark_delimited_cells(files, layout) -%}
     {%- set columns = range(layout.header | length) | map('string') | list -%}
-    {%- set quote = '' if layout.separator == '\t' else '"' -%}
     select
         source_file
         {%- for index in columns %},
@@ -110,7 +101,7 @@
                 line,
                 'cell_{{ columns | join(" string, cell_") }} string, malformed string',
                 map(
-                    'sep', '{{ layout.separator }}', 'quote', '{{ quote }}', 'escape', '{{ quote }}',
+                    'sep', '{{ layout.separator }}', 'quote', '{{ layout.quote }}', 'escape', '{{ layout.quote }}',
                     'nullValue', '\\N', 'columnNameOfCorruptRecord', 'malformed'
                 )
             ) as cells

@@ -12,9 +12,9 @@
 
 
 {% macro variant_faults(value, type, path='') -%}
-    {%- set expected = tideline.json_paths_of(type)['$'].words -%}
-    {%- set found_as = {'text': 'STRING', 'boolean': 'BOOLEAN'}.get(type, 'BIGINT|DECIMAL|DOUBLE') if type is string
-        else 'OBJECT' if type is mapping else 'ARRAY' -%}
+    {%- set node = tideline.json_nodes_of(type)[0] -%}
+    {%- set expected = node.words -%}
+    {%- set found_as = {'VARCHAR': 'STRING', 'UBIGINT': 'BIGINT|DECIMAL|DOUBLE'}.get(node.found_as[0], node.found_as[0]) -%}
     {%- set member = 'member_' ~ path.count('[]') -%}
     case
         when {{ value }} is null or is_variant_null({{ value }}) then array()
@@ -44,7 +44,7 @@
 {%- endmacro %}
 
 
-{% macro spark_shape_faults(records, fields) -%}
+{% macro spark_shape_faults(records) -%}
     select shape, inline(from_json(shape, 'faults array<struct<field string, expected string>>').faults)
     from (select distinct shape from {{ records }} where shape is not null)
 {%- endmacro %}

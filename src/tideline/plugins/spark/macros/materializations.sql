@@ -45,10 +45,12 @@
 {% endmacro %}
 
 
-{% macro write_draft(relation, sql, name='draft') %}
+{% macro write_draft(relation, sql, name='draft', partition_by=none) %}
     {%- set draft = draft_of(relation) -%}
     {%- do run_query('drop table if exists ' ~ draft) -%}
-    {%- call statement(name) %}create table {{ draft }} using parquet as {{ sql }}{% endcall -%}
+    {%- call statement(name) -%}
+        create table {{ draft }} using parquet {{ 'partitioned by (' ~ partition_by ~ ')' if partition_by }} as {{ sql }}
+    {%- endcall -%}
 {% endmacro %}
 
 

@@ -1,3 +1,0 @@
-{% macro not_materialized() %}
-    {{ return(tideline.spelled('not materialized', spark='')) }}
-{% endmacro %}

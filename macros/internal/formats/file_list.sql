@@ -1,0 +1,3 @@
+{% macro file_list(files, attribute) -%}
+    ['{{ files | map(attribute=attribute) | map('replace', "'", "''") | join("', '") }}']
+{%- endmacro %}

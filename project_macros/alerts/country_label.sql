@@ -1,0 +1,3 @@
+{% macro country_label(name, code) -%}
+    if({{ name }} = {{ code }}, {{ code }}, {{ name }} || ' (' || {{ code }} || ')')
+{%- endmacro %}

@@ -1,0 +1,116 @@
+"""What tideline creates: the table, columns and indexes for a source."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import duckdb
+
+from tideline.delivery import values
+from tideline.delivery.databases.base import Database
+from tideline.delivery.request import Source
+from tideline.delivery.schema import Column, Index, Table, UniqueKey
+from tideline.delivery.urls import without_password
+from tideline.errors import TidelineError
+
+LIKE_A_PATH = re.compile(r"[/\\:@.]")
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    duck: duckdb.DuckDBPyConnection
+    database: Database
+    source: Source
+    # The source's columns, with their DuckDB types.
+    types: Mapping[str, str]
+
+    def table(self) -> Table:
+        source = self.source
+        if LIKE_A_PATH.search(self.database.without_schema(source.table)):
+            raise TidelineError(
+                f"There is no table {without_password(source.table)} in {self.database.url}, and"
+                " that looks like a file, a URL or a schema that is missing. Nothing was written."
+                " Give a table's plain name."
+            )
+        key = self._spelled(source.key or next(iter(source.own_keys), ()))
+        primary = Index(key, is_unique=True)
+        indexes = [i for i in self._indexes() if not (i.is_plain and i.columns == key)]
+        # The widest unique index that a column is in sets the room that it has.
+        unique = sorted((i.columns for i in (primary, *indexes) if i.is_unique), key=len)
+        widths = {name: len(names) for names in unique for name in names}
+        leading = {name for index in (primary, *indexes) for name in index.columns[:1]}
+
+        columns = []
+        for name in self.types:
+            column = self._column(name, widths.get(name, 0), len(key) * (name in key))
+            original = source.original and source.original.column(name)
+            nullable = name not in key and (not original or original.nullable)
+            counts = column.auto_increment and name in leading
+            columns.append(replace(column, nullable=nullable, auto_increment=counts))
+        keys = [UniqueKey.on(key, is_primary=True)] * bool(key)
+        # A copy has kept its unique keys already; a model has yet to show that it does.
+        keys += [UniqueKey.on(self._spelled(i.columns)) for i in source.indexes if i.is_unique]
+        return Table(
+            source.table,
+            tuple(columns),
+            tuple(keys),
+            indexed=frozenset(leading),
+            indexes=tuple(indexes),
+        )
+
+    def added_column(self, name: str) -> Column:
+        """It starts out NULL in every row."""
+        return replace(self._column(name, 0), nullable=True, default=None, auto_increment=False)
+
+    def missing_indexes(self, table: Table) -> tuple[Index, ...]:
+        return tuple(
+            replace(index, columns=tuple(column.name for column in table.named(index.columns)))
+            for index in self.source.indexes
+            if not any(held.serves_as(index) for held in table.indexes)
+        )
+
+    def declared_type(self, name: str) -> str | None:
+        return {n.lower(): type for n, type in self.source.types.items()}.get(name.lower())
+
+    def _column(self, name: str, key_width: int, primary_width: int = 0) -> Column:
+        database = self.database
+        if declared := self.declared_type(name):
+            return database.declared_column(name, declared)
+        usual = database.new_column(name, self.types[name], key_width)
+        original = self.source.original and self.source.original.column(name)
+        if not original:
+            return usual
+        if self._is_same_family and (copy := database.copied_column(original, primary_width)):
+            return replace(copy, generated=False, is_invisible=False, is_incidental=False)
+        nearest = database.nearest_types(original, key_width, len(self.types))
+        candidates = [
+            *(database.declared_column(name, declared) for declared in nearest),
+            usual,
+            database.new_column(name, "VARCHAR", key_width),
+        ]
+        return next(filter(self._holds_every_value, candidates), usual)
+
+    def _holds_every_value(self, column: Column) -> bool:
+        self.source.wait_for_rows()
+        name = values.identifier(column.name)
+        value = values.from_model(replace(column, nullable=True), name, self.types[column.name], "")
+        try:
+            self.duck.execute(f"select max({value}) from {self.source.relation}").fetchall()
+        except duckdb.InvalidInputException:
+            return False
+        return True
+
+    def _indexes(self) -> list[Index]:
+        indexes = [replace(i, columns=self._spelled(i.columns)) for i in self.source.indexes]
+        for index in self.source.original.indexes if self.source.original else ():
+            if set(index.columns) <= set(self.types) and (index.is_plain or self._is_same_family):
+                indexes.append(index if self._is_same_family else replace(index, sql=None))
+        return list(dict.fromkeys(indexes))
+
+    @property
+    def _is_same_family(self) -> bool:
+        return bool(self.source.original and self.source.original.family == self.database.family)
+
+    def _spelled(self, names: Sequence[str]) -> tuple[str, ...]:
+        spelling = {name.lower(): name for name in self.types}
+        return tuple(spelling[name.lower()] for name in names)

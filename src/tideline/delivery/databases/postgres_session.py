@@ -1,0 +1,191 @@
+"""A connection to PostgreSQL that behaves the same whatever the server's defaults."""
+
+import os
+import re
+import socket
+import ssl
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
+
+import psycopg
+from psycopg.errors import InsufficientPrivilege, WrongObjectType
+from psycopg.pq import TransactionStatus
+from psycopg.rows import dict_row
+
+from tideline.delivery.control import OutOfTime
+from tideline.delivery.databases.base import Busy, Denied, OutOfTouch, Statement, TooSlow, Unready
+from tideline.delivery.databases.server_session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
+from tideline.delivery.urls import LIBPQ_OPTIONS, ServerUrl
+from tideline.errors import TidelineError
+
+OLDEST_VERSION = 14
+# The settings that decide how a value is spelled.
+LITERALS = {
+    "client_encoding": "UTF8",
+    "timezone": "UTC",
+    "datestyle": "ISO, YMD",
+    "intervalstyle": "postgres",
+    "extra_float_digits": 3,
+    "bytea_output": "hex",
+    "standard_conforming_strings": "on",
+    "array_nulls": "on",
+}
+SETTINGS = {
+    **LITERALS,
+    "default_transaction_isolation": "read committed",
+    "lock_timeout": "2s",
+    "idle_session_timeout": f"{IDLE_SECONDS}s",
+    "idle_in_transaction_session_timeout": f"{IDLE_SECONDS}s",
+    # A batch is better found by its index than by a scan, and is over before it is compiled.
+    "random_page_cost": 1.1,
+    "jit": "off",
+    "cursor_tuple_fraction": 1,
+}
+
+
+class TooLarge(TidelineError):
+    """A value or an answer is beyond one of the server's fixed limits."""
+
+
+# By SQLSTATE, or by its first two characters.
+FAULTS: dict[str, type[TidelineError]] = {
+    # A lock wait, a deadlock, a conflict with a standby's recovery.
+    **dict.fromkeys(["55P03", "40P01", "40001"], Busy),
+    # Network faults, shutdown, a killed session, too many connections, an idle timeout.
+    **dict.fromkeys(["08", "57", "53300", "25P03"], OutOfTouch),
+    "25006": Unready,
+    "57014": TooSlow,
+    "42501": Denied,
+    "54000": TooLarge,
+}
+# A failure to connect has no SQLSTATE. These will not pass by waiting.
+TURNED_AWAY = re.compile(r"authentication|password|pg_hba|does not exist|permission|certificate")
+ADVICE = {
+    "23503": "Mend the source, or deliver that table together with this one.",
+    "23505": "Two rows that differ in the source are the same to this unique key. Mend the source"
+    " or the key.",
+    "42501": "Ask the DBA for that right.",
+}
+
+
+class Session(ServerSession):
+    driver_error = psycopg.Error
+
+    def _connect(self) -> None:
+        self._connection = psycopg.connect(
+            autocommit=True, prepare_threshold=None, **_parameters(self.url)
+        )
+        if self._connection.info.server_version < OLDEST_VERSION * 10_000:
+            raise TidelineError(f"{self.url} must be PostgreSQL {OLDEST_VERSION} or later.")
+        self.query("; ".join(f"set {name} = '{value}'" for name, value in SETTINGS.items()))
+
+    def _disconnect(self) -> None:
+        self._connection.close()
+
+    def _cut(self) -> None:
+        with (
+            suppress(OSError, AttributeError, psycopg.Error),
+            socket.socket(fileno=os.dup(self._connection.fileno())) as connection,
+        ):
+            connection.shutdown(socket.SHUT_RDWR)
+
+    def query(self, sql: str) -> Sequence[Sequence[Any]]:
+        with self._asking():
+            cursor = self._connection.execute(sql)
+            return cursor.fetchall() if cursor.description else []
+
+    def records(self, sql: str) -> list[dict[str, Any]]:
+        with self._asking():
+            return self._connection.cursor(row_factory=dict_row).execute(sql).fetchall()
+
+    def attempt(self, sql: str) -> Sequence[Sequence[Any]]:
+        """As `query`, but a failure does not end the snapshot that is held."""
+        with self._asking(), self._connection.transaction():
+            return self.query(sql)
+
+    def type_of(self, sql: str) -> tuple[int, int]:
+        """The type of an expression, and its modifier."""
+        with self._asking():
+            result = self._connection.execute(f"select {sql}").pgresult
+            assert result
+            return result.ftype(0), result.fmod(0)
+
+    @property
+    def has_snapshot(self) -> bool:
+        with self._asking():
+            return self._connection.info.transaction_status is not TransactionStatus.IDLE
+
+    def hold_snapshot(self, tables: Sequence[str]) -> None:
+        """The locks come first: to an older snapshot, a table that was truncated looks empty."""
+        with self._asking():
+            self.query("begin isolation level repeatable read, read only")
+            for table in tables:
+                # A materialized view cannot be locked, nor a table by a user of some columns.
+                with (
+                    suppress(WrongObjectType, InsufficientPrivilege),
+                    self._connection.transaction(),
+                ):
+                    self._connection.execute(f"lock table {table} in access share mode")
+
+    @contextmanager
+    def snapshot(self, table: str) -> Iterator[None]:
+        """The one that is held, or else one for this block."""
+        if self.has_snapshot:
+            yield
+            return
+        try:
+            self.hold_snapshot([table])
+            yield
+        finally:
+            with suppress(TidelineError, OutOfTime):
+                self.query("rollback")
+
+    def write(self, statements: Sequence[Statement]) -> None:
+        is_whole = all(statement.is_transactional for statement in statements)
+        with self._asking(), self._connection.transaction() if is_whole else nullcontext():
+            for statement in statements:
+                self._asked_at = time.monotonic()
+                if max(self._connection.execute(statement.sql).rowcount, 0) < statement.least_rows:
+                    raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
+
+    def _translated(self, error: psycopg.Error) -> TidelineError:
+        code, told = error.sqlstate or "", error.diag
+        parts = filter(None, [told.message_primary or str(error), told.message_detail])
+        text = ". ".join(" ".join(part.split()).rstrip(".") for part in parts)
+        message = f"{self.url}: {text}. {ADVICE.get(code, '')}".strip()
+        if not code:
+            return (TidelineError if TURNED_AWAY.search(text) else OutOfTouch)(message)
+        if code == "23505" and told.schema_name == "pg_catalog":
+            return Busy(message)  # Another run has just created the same table.
+        return (FAULTS.get(code) or FAULTS.get(code[:2], TidelineError))(message)
+
+
+def _parameters(url: ServerUrl) -> dict[str, Any]:
+    """What is left empty, libpq takes from its own variables and files."""
+    options = url.options
+    given = {
+        "host": re.sub(r"/\.s\.PGSQL\.\d+$", "", options.get("socket", url.host)),
+        "port": url.port,
+        "user": url.user,
+        "password": url.password,
+        "dbname": url.database,
+        "connect_timeout": CONNECT_SECONDS,
+        "application_name": "tideline",
+        "client_encoding": "UTF8",
+    }
+    if url.checks_certificate:
+        given |= {
+            "sslmode": "verify-full" if url.checks_host_name else "verify-ca",
+            # The OpenSSL that comes with psycopg does not know where this system keeps them.
+            "sslrootcert": options.get("ssl_ca")
+            or ssl.get_default_verify_paths().cafile
+            or "system",
+            "sslcert": options.get("ssl_cert"),
+            "sslkey": options.get("ssl_key"),
+        }
+    elif options.get("ssl") == "off":
+        given["sslmode"] = "disable"
+    given |= {name: options[name] for name in LIBPQ_OPTIONS if name in options}
+    return {name: value for name, value in given.items() if value}

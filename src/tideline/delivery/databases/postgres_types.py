@@ -1,0 +1,147 @@
+"""The column types of PostgreSQL: what each holds unchanged, and choosing new ones."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from tideline.delivery.schema import (
+    INTEGER_RANGES,
+    Column,
+    Kind,
+    Spelling,
+    integer_range,
+    is_nested,
+    kind_of,
+)
+from tideline.errors import TidelineError
+
+NAME_BYTES = 63
+INTEGERS = {
+    "smallint": integer_range(16),
+    "integer": integer_range(32),
+    "bigint": integer_range(64),
+}
+KINDS = {
+    **dict.fromkeys(["bool", "int2", "int4", "int8"], Kind.INTEGER),
+    **dict.fromkeys(["text", "varchar", "bpchar", "citext", "json", "uuid"], Kind.TEXT),
+    **dict.fromkeys(["timestamp", "timestamptz"], Kind.DATETIME),
+    "numeric": Kind.DECIMAL,
+    "float4": Kind.FLOAT,
+    "float8": Kind.DOUBLE,
+    "bytea": Kind.BINARY,
+    "date": Kind.DATE,
+    "time": Kind.TIME,
+}
+# Types that print a value in their own way, and lose nothing of its meaning.
+FAITHFUL = ("jsonb", "interval", "inet", "macaddr", "macaddr8", "time with time zone")
+PLAIN_NUMBER = r"0|-?[1-9]\d*(\.\d+)?|-?0\.\d*[1-9]\d*"
+NEW_TYPES = {
+    "BOOLEAN": "boolean",
+    "FLOAT": "real",
+    "DOUBLE": "double precision",
+    "BLOB": "bytea",
+    "DATE": "date",
+    "TIME": "time",
+    "TIMESTAMP WITH TIME ZONE": "timestamptz",
+    "INTERVAL": "interval",
+    "UUID": "uuid",
+}
+# What `typed_column` needs to know of the type `pg_type` with the modifier `modifier`.
+TYPE_FACTS = """
+    format_type(pg_type.oid, modifier) as declared, typname, typcategory,
+    array(
+        select enumlabel::text from pg_enum where enumtypid = pg_type.oid order by enumsortorder
+    ) as members
+"""
+
+
+def require_short(name: str) -> str:
+    if len(name.encode()) > NAME_BYTES:
+        raise TidelineError(
+            f"PostgreSQL would cut the name {name} to {NAME_BYTES} bytes. Nothing was written."
+            " Choose a shorter one."
+        )
+    return name
+
+
+def typed_column(name: str, facts: Mapping[str, Any]) -> Column:
+    declared = re.sub(r"^character varying\b", "varchar", facts["declared"])
+    declared = re.sub(r"^character\(", "char(", declared)
+    sizes = [int(size) for size in re.findall(r"(?<=[(,])-?\d+", declared)]
+    kind = KINDS.get(facts["typname"])
+    column = Column(
+        name,
+        kind or Kind.TEXT,
+        declared,
+        members=tuple(facts["members"]),
+        takes_infinity=True,
+        takes_nul=False,
+        takes_zero_dates=False,
+    )
+    if kind is Kind.INTEGER:
+        return replace(column, bounds=INTEGERS.get(declared, (0, 1)))
+    if kind in (Kind.DATETIME, Kind.TIME):
+        return replace(column, scale=sizes[0] if sizes else 6)
+    if kind is Kind.DECIMAL and sizes and 0 <= sizes[1] <= sizes[0]:
+        return replace(column, precision=sizes[0], scale=sizes[1])
+    if kind is Kind.DECIMAL:
+        sql = f"case when sent::{declared} = sent::numeric then trim_scale(sent::numeric) end"
+        return replace(
+            column, keeps_zeros=True, spelling=Spelling(sql, "" if sizes else PLAIN_NUMBER)
+        )
+    if (kind and declared != "bpchar") or column.members:
+        return replace(column, max_characters=sizes[0] if sizes else None)
+    spelling = _spelling(declared, is_array=facts["typcategory"] == "A")
+    return replace(column, spelling=Spelling(spelling))
+
+
+def _spelling(declared: str, is_array: bool) -> str:
+    """Any other type is trusted only with what it gives back as it was sent."""
+    printed = f"concat(sent::{declared})"
+    if declared in FAITHFUL:
+        return printed
+    cases = ""
+    if is_array:  # A model's list comes as JSON.
+        built = f"array(select jsonb_array_elements_text(sent::jsonb))::{declared}"
+        cases = (
+            rf"when sent ~ '^\[(?!-?\d+:)'"
+            f" then case when to_jsonb({built}) = sent::jsonb then concat({built}) end"
+        )
+    elif declared == "money":
+        cases = (
+            r"when sent ~ '^-?\d*\.?\d+$' then case when sent::numeric::money::numeric"
+            " = sent::numeric then concat(sent::numeric::money) end"
+        )
+    return f"case {cases} when {printed} = sent then sent end"
+
+
+def new_type(duckdb_type: str, is_key: bool) -> str:
+    if is_nested(duckdb_type) or duckdb_type == "JSON":
+        return "text" if is_key else "json"  # jsonb would reorder a struct's fields.
+    if duckdb_type in NEW_TYPES:
+        return NEW_TYPES[duckdb_type]
+    if duckdb_type in INTEGER_RANGES:
+        return _integer_type(*INTEGER_RANGES[duckdb_type])
+    usual = {Kind.DECIMAL: duckdb_type, Kind.DATETIME: "timestamp"}
+    return usual.get(kind_of(duckdb_type), "text")
+
+
+def nearest_types(original: Column, is_key: bool) -> list[str]:
+    if original.kind is Kind.INTEGER:
+        return [_integer_type(*original.bounds)]
+    if original.kind is Kind.DECIMAL:
+        return [f"numeric({original.precision},{original.scale})"]
+    if original.kind is Kind.DATETIME:
+        zone = "tz" * (original.type_name == "timestamp")  # MySQL's TIMESTAMP is a moment.
+        return [f"timestamp{zone}({original.scale or 0})"]
+    if original.kind is Kind.TIME:
+        return [f"time({original.scale or 0})"]
+    if original.type_name == "uuid" or (original.type_name == "json" and not is_key):
+        return [original.type_name]
+    return [f"varchar({original.max_characters})"] if original.max_characters else []
+
+
+def _integer_type(low: int, high: int) -> str:
+    fitting = (name for name, (least, most) in INTEGERS.items() if least <= low and high <= most)
+    return next(fitting, f"numeric({len(str(high))},0)")

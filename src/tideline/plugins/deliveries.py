@@ -1,0 +1,67 @@
+"""The `deliver` macro's call as a request, and a delivery's counts as dbt's result."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from dbt.adapters.contracts.connection import AdapterResponse
+
+from tideline.delivery.request import Request, Source
+from tideline.delivery.run import Delivery
+from tideline.delivery.schema import Index
+from tideline.errors import TidelineError
+
+
+@dataclass
+class Response(AdapterResponse):
+    """A model's `adapter_response` in `run_results.json`, over all its hooks."""
+
+    deliveries: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, delivery: Delivery, target: str, outcome: str) -> None:
+        tables = delivery.counts.values()
+        self.deliveries += ({**asdict(one), "target": target, "outcome": outcome} for one in tables)
+        written = 0 if delivery.settings.dry_run else sum(one.written for one in tables)
+        self.rows_affected = (self.rows_affected or 0) + written
+        self._message = f"{self.code} {self.rows_affected}"
+
+
+def request(call: Mapping[str, Any], as_of: datetime | None, code: str) -> Request:
+    return Request(
+        parent=_source(call["parent"]),
+        sets=tuple(map(_source, call["sets"])),
+        as_of=as_of,
+        groups=call["groups"],
+        related=tuple(map(_source, call["related"])),
+        code=code,
+    )
+
+
+def _source(given: Mapping[str, Any]) -> Source:
+    return Source(
+        given["relation"],
+        given["table"],
+        key=_names(given.get("key")),
+        compare=_names(given.get("compare")),
+        ignore=_names(given.get("ignore")),
+        keyless=bool(given.get("keyless")),
+        max_shrink=given.get("max_shrink"),
+        max_loss=given.get("max_loss") or {},
+        types=given.get("types") or {},
+        indexes=tuple(map(_index, given.get("indexes") or ())),
+    )
+
+
+def _index(given: Any) -> Index:
+    options = given if isinstance(given, Mapping) else {"columns": given}
+    if not options.get("columns") or set(options) - {"columns", "unique"}:
+        raise TidelineError(
+            "Each of deliver's indexes is a column, a list of columns, or"
+            " {'columns': […], 'unique': true}."
+        )
+    return Index(_names(options["columns"]), bool(options.get("unique")))
+
+
+def _names(given: str | list[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())

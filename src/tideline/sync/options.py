@@ -1,0 +1,84 @@
+"""The command line of `tideline sync`. It imports nothing that is slow to load."""
+
+import argparse
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+UNFINISHED, DIFFERENT = 3, 4
+
+DESCRIPTION = """Make TARGET equal to SOURCE, writing only what differs. Each is a table's name or
+a URL: mysql://user:password@host:port/database/table, the same with postgresql://, or
+sqlite:///path?table=name. SOURCE may also be a CSV, TSV, Parquet or JSON file, local or remote."""
+EPILOG = "--dry-run, --allow-…, --spread and --budget stand for TIDELINE_DRY_RUN and so on."
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "source",
+        metavar="SOURCE",
+        nargs="?",
+        help="a file, a URL, or a table in TIDELINE_SOURCE_URL",
+    )
+    add("target", metavar="TARGET", nargs="?", help="a URL, or a table in TIDELINE_SERVING_URL")
+
+    add = parser.add_argument_group("what to sync").add_argument
+    each = "; with --tables, TABLE.COLUMN goes for one table"
+    add(
+        "--tables",
+        metavar="A,B",
+        type=_names,
+        help="in place of both: names, or patterns like 'shop_*'",
+    )
+    add("--key", metavar="A,B", type=_names, default=(), help=f"what identifies a row{each}")
+    add("--keyless", action="store_true", help="replace changed rows if no key identifies them")
+    add("--columns", metavar="A,B", type=_names, default=(), help=f"only these columns{each}")
+    add("--where", metavar="SQL", help="only these rows, of the source and the target alike")
+    add("--as-of", metavar="DATE", type=_moment, help="the data's date; an older one is refused")
+
+    add = parser.add_argument_group("looking without writing").add_argument
+    add("--check", action="store_true", help=f"exit with {DIFFERENT} if the tables differ")
+    add("--dry-run", action="store_true", help="show the counts and the first of the SQL")
+    add("--sql", metavar="FILE", type=Path, help="a dry run that writes all its SQL to this file")
+
+    add = parser.add_argument_group("guards, pacing and reports").add_argument
+    add("--max-shrink", metavar="SHARE", type=float, help="the share of rows that TARGET may lose")
+    add("--allow-removal", action="store_true", help="confirm a large removal from TARGET")
+    add("--allow-cascade", metavar="A,B", help="other tables that a cascade may change")
+    add("--spread", metavar="DURATION", help="spread the writes evenly over this time, such as 6h")
+    add("--budget", metavar="DURATION", help=f"stop after this time, with exit code {UNFINISHED}")
+    add("--status", action="store_true", help="keep a row for TARGET in tideline_deliveries")
+    add("--json", action="store_true", help="print the outcome and the counts; log to stderr")
+
+
+def misuse(options: argparse.Namespace) -> str | None:
+    if options.source if options.tables else not options.target:
+        return "give either SOURCE and TARGET, or --tables"
+    if options.check and options.sql:
+        return "--check plans no SQL, so it does not go with --sql"
+    if options.where is not None and not options.where.strip():
+        # An unset shell variable would otherwise widen the sync to the whole table.
+        return "--where is empty"
+    return None
+
+
+def columns_of(table: str, names: Sequence[str], tables: Sequence[str]) -> tuple[str, ...]:
+    """A column's name goes for the table that it starts with, or else for all."""
+    places = {name: name.rpartition(".") for name in names}
+    own = [column for owner, _, column in places.values() if owner == table]
+    return tuple(own or (name for name, place in places.items() if place[0] not in tables))
+
+
+def _names(text: str) -> tuple[str, ...]:
+    if names := tuple(filter(None, map(str.strip, text.split(",")))):
+        return names
+    raise argparse.ArgumentTypeError("is empty")
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError("must be like 2026-01-31 or 2026-01-31T06:00Z") from None
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment

@@ -1,0 +1,111 @@
+"""Each bad file is the day of a dump of its own, so one build meets them all."""
+
+import gzip
+
+import duckdb
+import pytest
+
+from dumps.shop import add_model, declare, messages, new_shop
+
+FIELDS = {"id": "text", "count": "integer", "weight": "number", "price": "decimal(6,2)"}
+FIELDS |= {"since": "date", "seen": "timestamp", "tags": ["text"]}
+FIELDS |= {"lines": [{"amount": "number", "codes": ["text"]}]}
+GOOD = '{"id": "A"}\n'
+PACKED = gzip.compress(GOOD.encode() * 1000)
+
+
+def third_line(text):
+    return "json", f"{GOOD}\n{text}\n"
+
+
+def with_fields(text):
+    return third_line('{"id": "B", ' + text + "}")
+
+
+def with_cell(name, cell):
+    return "csv", f'Stock\nid,note,{name}\n\nA,"two\nlines",\nB,,{cell}\n'
+
+
+CASES = {
+    "broken_line": (*third_line('{"id": "B", "ta'), "line 3 is not valid JSON"),
+    "text_after_a_record": (*third_line(GOOD.strip() * 2), "line 3 is not valid JSON"),
+    "list_on_a_line": (*third_line(f"[{GOOD.strip()}]"), "line 3 is not a JSON object"),
+    "null_line": (*third_line("null"), "line 3 has no id"),
+    "cut_off_gzip": ("json.gz", PACKED[:-20], "ends in the middle of the compressed stream"),
+    "wrong_crc": ("json.gz", PACKED[:-8] + b"\0\0\0\0" + PACKED[-4:], "is a corrupt gzip"),
+    "empty_file": ("json", "", "is empty"),
+    "blank_lines": ("json", "\n \r\n", "has no records"),
+    "only_a_header": ("csv", "id,count\n", "has no records"),
+    "other_packing": ("json.zst", b"\x28\xb5", "is packed in a way"),
+    "utf_16": ("json", GOOD.encode("utf-16"), "is UTF-16, not UTF-8"),
+    "long_line": (*with_fields(f'"x": "{"x" * 4_000_000}"'), "has a line of over 4 MB"),
+    "deep": (*with_fields('"x": ' + "[" * 99999 + "]" * 99999), "line 3 nests more than"),
+    "fraction": (*with_fields('"count": 1.6'), "line 3 has a value for count that is not a whole"),
+    "overflow": (*with_fields('"count": 1e30'), "line 3 has a value for count that"),
+    "infinity": (*with_fields('"weight": 1e999'), "line 3 has a value for weight that is not a"),
+    "long_integer": (*with_fields('"weight": 9007199254740993'), "declare it integer or decimal"),
+    "long_amount": (
+        *with_fields('"lines": [{"amount": 12345678901234567.89}]'),
+        "line 3 has a value for lines[].amount that the type number would round",
+    ),
+    "extra_cents": (*with_fields('"price": 1.005'), "line 3 has a value for price that"),
+    "price_as_text": (*with_fields('"price": "24.5"'), "line 3 has a value for price that"),
+    "date_with_time": (*with_fields('"since": "2024-06-30 10:00"'), "line 3 has a value for since"),
+    "nanoseconds": (*with_fields('"seen": "2024-06-30 10:00:00.0000001"'), "line 3 has a value"),
+    "text_for_a_list": (*with_fields('"tags": "a"'), "line 3 has a value for tags that is not a"),
+    "mixed_list": (*with_fields('"lines": [{"codes": ["a", 1]}]'), "for lines[].codes[] that is"),
+    "text_among_objects": (*with_fields('"lines": [{}, "a"]'), "line 3 has a value for lines[]"),
+    "in_an_array": ("json", '[{"id": "A"},\n {"id": 5}]', "record 2 has a value for id that is"),
+    "two_records": ("csv", "id,count\nA,1\nA,2\n", "has two different records for A"),
+    "thousands": (*with_cell("count", "1.000"), "line 6 has a value for count"),
+    "day_or_month": (*with_cell("since", "06/07/2024"), "line 6 has a value for since"),
+    "no_key_cell": ("csv", "id,other\nA,\n,x\n", "line 3 has no id"),
+    "no_key_column": ("csv", "sku,count\nA,1\n", "has no column id, only sku, count"),
+    "two_columns": ("csv", "id,Count,COUNT\nA,1,2\n", "has two columns named count"),
+    "in_parquet": ("parquet", b"", "row 2 has a value for count that is not a whole"),
+}
+DECLARATIONS = [
+    (
+        "'id', {'id': 'text', 'brand.name': 'text', 'brand_name': 'text'}",
+        "brand.name and brand_name",
+    ),
+    (
+        "'id', {'id': 'text', 'kind': ['text'], 'Kind_id': 'integer'}",
+        "kind and Kind_id would share",
+    ),
+    ("'id', {'id': 'text', 'lines': [{'a': 'float'}]}", 'lines[].a has the type "float"'),
+    ("['id', 'sku'], {'id': 'text'}", "the key sku is no field"),
+    ("'id', ['id']", "fields must be a dict"),
+]
+
+
+@pytest.fixture(scope="module")
+def refused(new_project):
+    shop = new_shop(new_project)
+    for name, (ending, content, _) in CASES.items():
+        declare(shop, name, "id", FIELDS)
+        path = shop.write(f"{name}/20240602.{ending}", content)
+    rows = duckdb.sql("from (values ('A', 1.0), ('B', 1.5)) as t (id, count)")
+    rows.write_parquet(str(path))
+    shop.dbt("build", ok=False)
+    return shop, messages(shop)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_bad_input_is_named_with_its_place_and_cause(refused, name):
+    shop, said = refused
+    ending, _, cause = CASES[name]
+    message = said[name] or said[f"stg_{name}__files"]
+    assert f"{name}/20240602.{ending} " in message
+    assert cause in message
+    assert "then run dbt build" in message
+    tables = shop.query("select 1 from duckdb_tables() where table_name = ?", [f"{name}__records"])
+    assert not tables or shop.query(f"select count(*) from {name}__records") == [(0,)]
+
+
+def test_a_mistake_in_the_declaration_is_named_as_one(new_project):
+    shop = new_shop(new_project)
+    add_model(shop, "files", "{{ tideline.dump_files('stock') }}")
+    for arguments, problem in DECLARATIONS:
+        add_model(shop, "stock", f"{{{{ tideline.newest_dump(ref('files'), {arguments}) }}}}")
+        assert f"In the declaration of stock, {problem}" in shop.dbt("parse", ok=False).log
