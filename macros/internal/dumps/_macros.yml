@@ -183,6 +183,7 @@ macros:
     docs: {show: false}
     arguments:
       - {name: reading_id, type: integer, description: The reading's id.}
+      - {name: relation, type: relation, description: "The dump's model, if it is not the one being built."}
 
   - name: list_without
     description: The records of one list that another lacks, as a list.
@@ -196,6 +197,7 @@ macros:
     docs: {show: false}
     arguments:
       - {name: list, type: string, description: A subquery.}
+      - {name: relation, type: relation, description: "The dump's model, if it is not the one being built."}
 
   - name: materialization_dump_default
     description: >

@@ -13,8 +13,8 @@
 {%- endmacro %}
 
 
-{% macro list_of_reading(reading_id) -%}
-    (select block, bits from {{ tideline.dump_table(this, 'lists') }} where reading_id = {{ reading_id or 0 }})
+{% macro list_of_reading(reading_id, relation=none) -%}
+    (select block, bits from {{ tideline.dump_table(relation or this, 'lists') }} where reading_id = {{ reading_id or 0 }})
 {%- endmacro %}
 
 
@@ -28,10 +28,10 @@
 {%- endmacro %}
 
 
-{% macro listed_records(list) -%}
+{% macro listed_records(list, relation=none) -%}
     (
         select records.*
-        from {{ tideline.dump_table(this, 'records') }} as records
+        from {{ tideline.dump_table(relation or this, 'records') }} as records
         inner join {{ list }} as list on {{ tideline.is_listed('records.record_id') }}
     )
 {%- endmacro %}
