@@ -1,7 +1,8 @@
 {% macro dump_list(dump, column, member='member') -%}
 {%- do config(materialized='table', meta={'dump_list': column}) -%}
 {%- if not execute %}{{ return('select * from ' ~ dump) }}{% endif -%}
-{%- set lists = tideline.dump_behind(model).config.meta.dump.fields | selectattr('is_list') | list -%}
+{%- set node = tideline.dump_behind(model) -%}
+{%- set lists = node.config.meta.dump.fields | selectattr('is_list') | list -%}
 {%- set field = lists | selectattr('column', 'eq', column) | first -%}
 {%- if not field -%}
     {%- do exceptions.raise_compiler_error(
@@ -13,7 +14,11 @@
 with
 
 sets as (
-    select distinct {{ tideline.quoted_name(column) }} as canonical_set from {{ dump }}
+    {% if (dump.schema, dump.identifier) == (node.schema, node.alias) -%}
+    select {{ field.stored }} as canonical_set from {{ tideline.dump_table(dump, 'sets') }}
+    {%- else -%}
+    select {{ tideline.quoted_name(column) }} as canonical_set from {{ dump }}
+    {%- endif %}
 ),
 
 members as (

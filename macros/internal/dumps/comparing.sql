@@ -59,11 +59,12 @@ where lacks_changes or (was_read_again and is_listed and is_previous_listed) or 
                 old=tideline.listed_records(tideline.list_without(old, new)) ~ ' as gone',
                 new=tideline.listed_records(tideline.list_without(new, old)) ~ ' as come',
                 key=dump.fields | selectattr('is_key') | map(attribute='stored') | list,
-                hash='record_id',
+                hash='content_hash',
                 fields=fields
             ) }}
         ) as changes
-        where changed_fields is distinct from ''
+        {#- Only then can hashes differ while no field does. Asking costs a second comparison. #}
+        {% if fields | length < dump.fields | rejectattr('is_key') | list | length %}where changed_fields is distinct from ''{% endif %}
     {%- endset -%}
     {%- do tideline.drop_partitions(log, 'snapshot_date', [day.snapshot_date]) -%}
     {%- do tideline.append_rows(log, changes) -%}

@@ -18,6 +18,7 @@
         {%- do tideline.replace_table(tideline.dump_table(this, 'snapshots'), tideline.counted_days(dump)) -%}
         {%- do tideline.prune_dump(dump) -%}
     {%- endif -%}
+    {%- do tideline.refresh_sets(dump) -%}
 
     {%- do tideline.run_statement('create or replace view ' ~ view ~ ' as ' ~ sql) -%}
     {%- if config.get('contract').enforced and not tideline.on_spark() %}{% do get_assert_columns_equivalent(sql) %}{% endif -%}

@@ -11,6 +11,7 @@
             )
         )) -%}
     {%- endif -%}
+    {%- do adapter.commit() -%}
     {%- set files, readers = tideline.fetch_files(day.files), [] -%}
     {%- for file in files %}{% do readers.append(tideline.file_reader(file, dump)) %}{% endfor -%}
     {%- set lines -%}
@@ -28,16 +29,16 @@
     {#- Most lines are the same as the day before, byte for byte, and are not parsed again. -#}
     {%- set seen = tideline.seen_lines(dump) -%}
     {%- set sifted = seen and tideline.scratch_table('sifted_lines',
-        'select part, line_hash, record_id, if(record_id is null, line, null) as line from ' ~ lines ~ ' as lines'
-        ~ ' left join ' ~ seen ~ ' as seen using (line_hash)'
+        'select part, line_hash, record_id, if(record_id is null, line, null) as line'
+        ~ ' from ' ~ tideline.streamed(lines, 'part') ~ ' as lines left join ' ~ seen ~ ' as seen using (line_hash)'
     ) -%}
     {%- set known = sifted and '(select part, line_hash, record_id from ' ~ sifted ~ ' where record_id is not null)' -%}
     {%- set new_lines = '(select part, line_hash, line from ' ~ sifted ~ ' where record_id is null)' if sifted else lines -%}
-    {%- set parsed = tideline.new_records_table(tideline.parse_json_lines(new_lines, dump), dump) -%}
+    {%- set intake = tideline.take_in(dump, tideline.parse_json_lines(new_lines, dump)) -%}
 
-    {%- set unknown = tideline.check_lines(dump, files, readers, parsed, known) -%}
-    {%- do tideline.store_day(dump, dict(day, unknown_fields=unknown, recipe=dump.recipe), parsed, known) -%}
-    {%- do tideline.drop_scratch_tables([parsed] + ([sifted] if sifted else [])) -%}
+    {%- set unknown = tideline.check_lines(dump, files, readers, intake.parsed, known) -%}
+    {%- do tideline.store_day(dump, dict(day, unknown_fields=unknown, recipe=dump.recipe), intake, known) -%}
+    {%- do tideline.drop_scratch_tables([sifted] if sifted else []) -%}
 {% endmacro %}
 
 

@@ -44,9 +44,7 @@
 {% endmacro %}
 
 
-{# DuckDB numbers the rows from 0, and frees a dropped table, only outside a transaction. #}
 {% macro scratch_table(name, sql) %}
-    {%- do adapter.commit() -%}
     {%- if tideline.on_spark() -%}
         {%- set relation = tideline.dump_table(this, name) -%}
         {%- do write_draft(relation, sql) -%}
@@ -57,7 +55,24 @@
 {% endmacro %}
 
 
+{# DuckDB frees a dropped table only outside a transaction. #}
 {% macro drop_scratch_tables(tables) %}
     {%- do adapter.commit() -%}
     {%- for table in tables %}{% do run_query('drop table ' ~ table) %}{% endfor -%}
 {% endmacro %}
+
+
+{# On DuckDB, numbering takes one thread. Behind a materialized CTE, which streams to its only
+   reader, the rows are still made on all of them. #}
+{% macro numbered(rows, column, first) -%}
+    with unnumbered as {{ tideline.spelled('materialized', spark='') }} ({{ rows }})
+    select *, {{ first }} + {{ tideline.spelled('row_number() over () - 1', spark='monotonically_increasing_id()') }} as {{ column }}
+    from unnumbered
+{%- endmacro %}
+
+
+{# DuckDB holds the side of a join in memory that it takes for the smaller, and takes a text file
+   for 42 rows. This adds no row, and ten billion to its guess. #}
+{% macro streamed(rows, column) -%}
+    (select * from {{ rows }} union all by name (select null as {{ column }} from range(1e10::bigint) limit (select 0)))
+{%- endmacro %}
