@@ -94,7 +94,8 @@ bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists th
 	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m daily $(ARGS)
 
 bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or a dump of one's own (ARGS=own)
-	$(BIN)/python benchmarks/dump_engine.py $(ARGS)
+	scripts/install-mariadb
+	PYTHONPATH=tests/python $(BIN)/python benchmarks/dump_engine.py $(ARGS)
 
 test: lint serving/.venv/.ready  ## Lint, then run every test against a private MariaDB and PostgreSQL
 	scripts/install-mariadb

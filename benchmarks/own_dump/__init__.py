@@ -1,0 +1,1 @@
+"""A user's own dump, in a dbt project of its own."""
