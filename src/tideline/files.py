@@ -8,7 +8,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO, TextIO, TypedDict, cast
+from typing import TextIO, TypedDict, cast
 
 import xxhash
 from isal import igzip, isal_zlib
@@ -163,8 +163,11 @@ def _inspect(path: str, longest_line: int) -> Inspection:
 def _checksum(path: str, longest_line: int) -> str:
     digest = xxhash.xxh3_128()
     byte_count = line_start = 0
+    # One buffer serves throughout: fresh memory for each chunk would cost more than hashing it.
+    chunk = bytearray(CHUNK_BYTES)
     with _open(path) as file:
-        while chunk := file.read(CHUNK_BYTES):
+        while size := file.readinto(chunk):
+            del chunk[size:]
             if not byte_count and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise TidelineError("is UTF-16, not UTF-8 text")
             if not byte_count and NOT_IN_LINES.match(chunk):
@@ -183,9 +186,9 @@ def _checksum(path: str, longest_line: int) -> str:
     return digest.hexdigest()
 
 
-def _open(path: str) -> BinaryIO:
+def _open(path: str) -> io.BufferedReader:
     opener = igzip.open if path.lower().endswith(".gz") else open
-    return cast("BinaryIO", opener(path, "rb"))
+    return cast("io.BufferedReader", opener(path, "rb"))
 
 
 def _raise(error: OSError) -> None:

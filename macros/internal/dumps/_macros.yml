@@ -265,7 +265,7 @@ macros:
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
       - {name: files, type: any, description: Rows of the files model.}
       - {name: readers, type: "list[any]", description: The `file_reader` of each file.}
-      - {name: parsed, type: relation, description: A `new_records_table`.}
+      - {name: parsed, type: relation, description: The lines that `take_in` stored.}
       - name: known
         type: optional[string]
         description: A subquery of the lines that were seen before.
@@ -276,7 +276,7 @@ macros:
     arguments:
       - {name: files, type: any, description: Rows of the files model.}
       - {name: readers, type: "list[any]", description: The `file_reader` of each file.}
-      - {name: parsed, type: relation, description: A `new_records_table`.}
+      - {name: parsed, type: relation, description: The lines that `take_in` stored.}
       - {name: shapes, type: string, description: A `shape_faults` query.}
 
   - name: withdraw_command
@@ -317,21 +317,30 @@ macros:
     arguments:
       - {name: messages, type: "dict[string, string]", description: Each subject and its message.}
 
-  - name: new_records_table
-    description: A scratch table of parsed records with their hashes, numbered by `rowid`.
+  - name: refresh_sets
+    description: Fills the table `sets` with the newest day's distinct lists, unless it has them.
     docs: {show: false}
     arguments:
-      - {name: records, type: string, description: A table or a query.}
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
+
+  - name: take_in
+    description: >
+      Hashes, numbers and stores parsed lines. Gives their `reading_id`, their `first_id`, and
+      `parsed`, the relation that has them.
+    docs: {show: false}
+    arguments:
+      - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
+      - {name: parsed_lines, type: string, description: A `parse_json_lines` query.}
 
   - name: store_day
     description: >
-      Appends a day's unseen records, its list and its reading. Refuses a key with two records.
+      Stores a day's list and its reading, and keeps only its unseen records. Refuses a key with two
+      records.
     docs: {show: false}
     arguments:
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
       - {name: day, type: "dict[string, any]", description: A row about the day.}
-      - {name: parsed, type: relation, description: A `new_records_table`.}
+      - {name: intake, type: "dict[string, any]", description: The result of `take_in`.}
       - name: known
         type: optional[string]
         description: A subquery of the lines that were seen before.
@@ -343,7 +352,7 @@ macros:
     docs: {show: false}
     arguments:
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
-      - {name: parsed, type: relation, description: A `new_records_table`.}
+      - {name: parsed, type: relation, description: The lines that `take_in` stored.}
       - {name: first_id, type: integer, description: The id of the first parsed row.}
 
   - name: day_sizes

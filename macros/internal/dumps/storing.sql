@@ -11,7 +11,7 @@
         {%- set parsed = tideline.scratch_table('new_records', numbered) -%}
     {%- else -%}
         {%- do tideline.append_rows(records, numbered) -%}
-        {%- set parsed = '(select * from ' ~ records ~ ' where reading_id = ' ~ reading_id ~ ')' -%}
+        {%- set parsed = '(select * from ' ~ records ~ ' where reading_id = ' ~ reading_id ~ ' and record_id >= ' ~ first_id ~ ')' -%}
     {%- endif -%}
     {{ return({'reading_id': reading_id, 'first_id': first_id, 'parsed': parsed}) }}
 {% endmacro %}
@@ -139,8 +139,8 @@ group by record_id
         )
         select
             concat_ws(', ', {{ dump.fields | selectattr('is_key') | map(attribute='stored') | join('::string, ') }}::string) as name,
-            min(part) as part,
-            max(part) as other_part
+            min(lines.part) as part,
+            max(lines.part) as other_part
         from {{ records }} as records
         inner join repeated using ({{ dump.stored_key }})
         inner join {{ lines }} as lines using (record_id)

@@ -78,14 +78,15 @@
     {%- if type == 'text' %}{{ return(as_text) }}{% endif -%}
     case
         {%- if type is string and 'DOUBLE' in tideline.scalar_type(type).found_as and type != 'json' %}
+        when regexp_full_match({{ cell }}, '-?(?:0|[1-9]\d*){{ "(?:\\.\\d+)?" if type != "integer" }}') then {{ cell }}
         {#- 1,234 may be a thousand or a fraction, and so may 1.000 for a whole number. #}
         when regexp_full_match({{ cell }}, ' *[-+]?[1-9]\d{0,2}[,{{ "." if type == "integer" }}]\d{3} *')
             then to_json({{ cell }} || ' (ambiguous)')::string
-        when regexp_full_match({{ cell }}, '-?(?:0|[1-9]\d*)(?:\.\d+)?') then {{ cell }}
         when regexp_full_match({{ cell }}, ' *[-+]?(?:\d+|\d*[.,]\d+)(?:[eE][-+]?\d+)? *') then regexp_replace(
             regexp_replace(replace({{ cell }}, ',', '.'), '^ *\+?(-?)', '\10'), '^(-?)0+(\d\S*) *', '\1\2'
         )
         {%- elif type == 'boolean' %}
+        when {{ cell }} in ('true', 'false') then {{ cell }}
         when lower(trim({{ cell }})) in ('true', 't', 'yes', 'y', '1') then 'true'
         when lower(trim({{ cell }})) in ('false', 'f', 'no', 'n', '0') then 'false'
         {%- elif type not in ('date', 'timestamp') %}

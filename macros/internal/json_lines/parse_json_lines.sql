@@ -105,7 +105,9 @@ from typed
     {%- if type in ('text', 'boolean', 'json') or type in ('integer', 'number') and tideline.on_spark() -%}
         {#- The shape tells all. -#}
     {%- elif type is string -%}
-        {%- set is_unusual = 'shape is not null and ' if type in ('integer', 'number') else '' -%}
+        {%- set is_unusual = '' if type in ('date', 'timestamp')
+            else '(shape is not null or ' ~ tideline.typed_value(given, type) ~ ' is null) and ' if '(' in type
+            else 'shape is not null and ' -%}
         {%- set fault = 'has a value for ' ~ name ~ ' that is not ' ~ tideline.scalar_type(type).words -%}
         {%- set condition = is_unusual ~ tideline.is_altered(given, type) -%}
         {%- if type == 'number' -%}

@@ -28,7 +28,7 @@
             'sql': 'timestamp', 'given': 'string', 'found_as': ['VARCHAR'],
             'words': 'a time in whole microseconds, as in 2024-06-30 13:05:00+02:00', 'usual': text,
         },
-        'decimal': {'given': 'string', 'found_as': numbers, 'usual': '-?(?:0|[1-9]\\d{0,8})(?:\\.\\d{1,6})?'},
+        'decimal': {'given': 'string', 'found_as': numbers},
         'json': {
             'sql': 'json', 'given': 'json', 'found_as': numbers + ['VARCHAR', 'BOOLEAN', 'ARRAY', 'OBJECT', 'JSON'],
             'words': 'JSON', 'usual': text,
@@ -39,7 +39,13 @@
 
 {% macro scalar_type(type) %}
     {%- set known = tideline.scalar_types()[type.split('(')[0]] -%}
-    {{ return(dict(known, sql=type, words='a number that fits ' ~ type) if '(' in type else known) }}
+    {%- if '(' not in type %}{{ return(known) }}{% endif -%}
+    {#- A usual decimal fits its type, and the float as which the JSON reader takes it. -#}
+    {%- set precision, scale = modules.re.findall('\\d+', type) | map('int') | list -%}
+    {%- set whole, places = [precision - scale, 9] | min, [scale, 6] | min -%}
+    {%- set usual = '-?(?:0' ~ ('|[1-9]\\d{0,' ~ (whole - 1) ~ '}' if whole else '') ~ ')'
+        ~ '(?:\\.' ~ ('\\d{1,' ~ places ~ '}' if places else '0') ~ '0{0,6})?' -%}
+    {{ return(dict(known, sql=type, words='a number that fits ' ~ type, usual=usual)) }}
 {% endmacro %}
 
 
@@ -61,7 +67,10 @@
     {%- set digits = tideline.significant_digits(given) -%}
     {{ given }} is not null and (
     {%- if type == 'date' -%}
-        {{ tideline.utc_timestamp(given) }} != {{ typed }} or {{ typed }} is null
+        case
+            when length({{ given }}) = 10 and try_cast({{ given }} as date)::string = {{ given }} then false
+            else {{ tideline.utc_timestamp(given) }} != {{ typed }} or {{ typed }} is null
+        end
     {%- elif type == 'timestamp' -%}
         {{ typed }} is null or {{ tideline.matches(given, '\\.\\d{6}\\d*[1-9]') }}
     {%- elif type == 'number' -%}
