@@ -72,7 +72,7 @@
             'delete from ' ~ records ~ ' where reading_id = ' ~ reading_id ~ ' and record_id in (select record_id from ' ~ twins ~ ')'
         ) -%}
     {%- endif -%}
-    {%- do tideline.drop_scratch_tables([twins] + [intake.parsed] * tideline.on_spark()) -%}
+    {%- do tideline.drop_scratch_tables([twins, intake.parsed] if tideline.on_spark() else [twins]) -%}
 {% endmacro %}
 
 

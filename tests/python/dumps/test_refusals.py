@@ -49,6 +49,8 @@ CASES = {
         "line 3 has a value for lines[].amount that the type number would round",
     ),
     "extra_cents": (*with_fields('"price": 1.005'), "line 3 has a value for price that"),
+    "large_price": (*with_fields('"price": 10000.00'), "line 3 has a value for price that"),
+    "no_such_day": (*with_fields('"since": "2024-06-31"'), "line 3 has a value for since"),
     "price_as_text": (*with_fields('"price": "24.5"'), "line 3 has a value for price that"),
     "date_with_time": (*with_fields('"since": "2024-06-30 10:00"'), "line 3 has a value for since"),
     "nanoseconds": (*with_fields('"seen": "2024-06-30 10:00:00.0000001"'), "line 3 has a value"),
