@@ -65,6 +65,9 @@ macros:
         description: >
           More indexes for a table that tideline owns. Each is a column, a list of columns, or
           `{'columns': […], 'unique': true}`.
+      - name: day_before
+        type: any
+        description: For `deliver_dump` alone, which gives the previous day so that less is compared and sent.
 
   - name: delivered_tables
     description: The tables of a `deliver` call, each with a name and a relation that the plugin can read.

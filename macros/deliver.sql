@@ -1,6 +1,6 @@
 {% macro deliver(key=none, compare=none, table=none, sets=[], as_of=none, groups=none,
     related=[], ignore=[], keyless=false, max_shrink=none, max_loss={},
-    target='TIDELINE_SERVING_URL', types={}, indexes=[]) %}
+    target='TIDELINE_SERVING_URL', types={}, indexes=[], day_before=none) %}
     {%- if not execute %}{{ return('') }}{% endif -%}
     {%- if not model.get('compiled') or 'deliver(' in pre_hooks | map(attribute='sql') | join -%}
         {%- do exceptions.raise_compiler_error(
@@ -51,6 +51,7 @@
             'related': tideline.delivered_tables(related),
             'as_of': as_of and tideline.local_relation('(select (' ~ as_of ~ ') as as_of)'),
             'groups': groups,
+            'day_before': day_before,
             'target': target,
             'selected': selected_resources,
         } -%}

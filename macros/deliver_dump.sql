@@ -1,7 +1,7 @@
 {% macro deliver_dump() %}
     {%- if not execute %}{{ return('') }}{% endif -%}
     {%- set node = tideline.dump_behind(model) -%}
-    {%- set dump = node.config.meta.dump -%}
+    {%- set dump, relation = node.config.meta.dump, tideline.relation_of(node) -%}
     {%- set delivered = tideline.column_types('select * from ' ~ this) -%}
 
     {%- set sets = [] -%}
@@ -27,9 +27,10 @@
         'compare': dump.own.record_hash if dump.own.record_hash in delivered else none,
         'ignore': lagging | unique | select('in', delivered) | list,
         'sets': sets,
-        'as_of': 'select max(snapshot_date) from ' ~ tideline.dump_table(tideline.relation_of(node), 'snapshots'),
+        'as_of': 'select max(snapshot_date) from ' ~ tideline.dump_table(relation, 'snapshots'),
         'groups': dump.groups,
         'max_shrink': dump.max_shrink,
         'max_loss': dump.max_loss,
+        'day_before': none if kwargs | select('in', ['key', 'compare', 'ignore']) | list else tideline.day_before(dump, relation, delivered),
     }, **kwargs)) }}
 {% endmacro %}

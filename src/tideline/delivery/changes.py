@@ -38,6 +38,8 @@ class Action:
     columns: tuple[Column, ...] | None = None
     # The column that narrows the search for a row without a key.
     probe: Column | None = None
+    # Whether it is an update of `columns` in rows whose other columns are right already.
+    is_patch: bool = False
 
     @classmethod
     def usual(cls, layout: Layout, probe: Column | None = None) -> list["Action"]:
@@ -71,6 +73,8 @@ class Action:
             if layout.upserts and not self.columns:
                 return [database.insert(table.name, names, b",".join(texts), key, layout.respells)]
             columns = self.columns or layout.updated
+            if self.is_patch and layout.upserts:
+                return database.patch(table, layout.key, columns, texts)
             return database.update(table, layout.key, columns, texts, layout.kept_blank)
         if self.is_by_handle:
             has_copies = self.change is Change.DELETE_COPY

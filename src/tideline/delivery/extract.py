@@ -21,19 +21,10 @@ def field_names(columns: Sequence[Column]) -> dict[Column, str]:
     return {column: f"f{number}" for number, column in enumerate(columns)}
 
 
-def load(
-    duck: DuckDBPyConnection,
-    into: str,
-    columns: Sequence[Column],
-    selected: str,
-    packs: Packs,
-    check: Callable[[], None] = lambda: None,
-    overlap: bool = True,
-) -> int:
-    """Fill a temporary table with expressions over the packs' fields, and count its rows.
-
-    Packs that use `duck` themselves cannot `overlap` with their storing.
-    """
+def storer(
+    duck: DuckDBPyConnection, into: str, columns: Sequence[Column], selected: str
+) -> Callable[[Pack], int]:
+    """Create a temporary table for expressions over packs' fields. The function stores one pack."""
     names = field_names(columns).values()
     nulls = ", ".join(f"null::varchar as {name}" for name in names)
     duck.execute(
@@ -52,6 +43,23 @@ def load(
             duck.execute(insert, [pack.separator, pack.null, *pack.columns]).fetchall()[0][0]
         )
 
+    return store
+
+
+def load(
+    duck: DuckDBPyConnection,
+    into: str,
+    columns: Sequence[Column],
+    selected: str,
+    packs: Packs,
+    check: Callable[[], None] = lambda: None,
+    overlap: bool = True,
+) -> int:
+    """Store every pack as `storer` does, and count the rows.
+
+    Packs that use `duck` themselves cannot `overlap` with their storing.
+    """
+    store = storer(duck, into, columns, selected)
     if not overlap:
         return sum(map(store, packs))
     # DuckDB stores one pack while the database packs the next.
@@ -88,22 +96,27 @@ class TableCopy:
         self.table, self.columns, self.where = table, table.columns, "true"
         # Whether a decimal with no fixed scale stays text, which tells 1.50 from 1.5.
         self.keeps_zeros = False
+        # Whether dates and times stay text, as a target of the same family takes them.
+        self.keeps_times = False
 
     def create_empty(self) -> bool:
         """Create the copy with no rows. False if its types may change once the rows are known."""
-        self._load(pack for pack in list[Pack]())
+        self.load((pack for pack in list[Pack]()), self.columns)
         return not any(
-            column.kind in TEMPORAL_TYPES or (column.kind is Kind.DECIMAL and column.takes_infinity)
+            self._temporal_type(column) or (column.kind is Kind.DECIMAL and column.takes_infinity)
             for column in self.columns
         )
 
     def fill(self, check: Callable[[], None]) -> None:
-        self._load(self._database.read(self.table, self.columns, self.where), check)
+        self.load(self._database.read(self.table, self.columns, self.where), self.columns, check)
 
-    def _load(self, packs: Packs, check: Callable[[], None] = lambda: None) -> None:
-        duck, fields = self._duck, field_names(self.columns)
+    def load(
+        self, packs: Packs, columns: Sequence[Column], check: Callable[[], None] = lambda: None
+    ) -> None:
+        """Let the copy hold just these packs, which have these columns."""
+        duck, fields = self._duck, field_names(columns)
         selected = ", ".join(f"{values.from_database(c, f)} as {f}" for c, f in fields.items())
-        load(duck, "copied", self.columns, selected, packs, check)
+        load(duck, "copied", columns, selected, packs, check)
         typed = ", ".join(
             f"{self._typed(column, field)} as {values.identifier(column.name)}"
             for column, field in fields.items()
@@ -117,7 +130,7 @@ class TableCopy:
             return f"{field}::float"
         if column.declared == "boolean" and column.bounds == (0, 1):
             return f"{field}::boolean"
-        if natural := TEMPORAL_TYPES.get(column.kind):
+        if natural := self._temporal_type(column):
             is_altered = f"try_cast({field} as {natural})::varchar is distinct from {field}"
         elif column.kind is Kind.DECIMAL and (natural := self._decimal_type(column, field)):
             is_altered = f"try_cast({field} as {natural}) is null and {field} is not null"
@@ -125,6 +138,9 @@ class TableCopy:
             return field
         altered = self._duck.execute(f"from copied where {is_altered} limit 1").fetchall()
         return field if altered else f"{field}::{natural}"
+
+    def _temporal_type(self, column: Column) -> str | None:
+        return None if self.keeps_times else TEMPORAL_TYPES.get(column.kind)
 
     def _decimal_type(self, column: Column, field: str) -> str | None:
         precision, scale = column.precision, column.scale or 0

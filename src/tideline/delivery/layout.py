@@ -118,6 +118,15 @@ class Layout:
         return is_alone and not (self.is_multiset or self.may_alter or self.outside)
 
     @property
+    def can_be_narrowed(self) -> bool:
+        """Whether a plan needs to know nothing of the unchanged rows but their number."""
+        return (
+            self.has_row_key
+            and set(self.watched) <= set(self.key)
+            and not (self.is_new or self.added or self.links or self.source.where)
+        )
+
+    @property
     def is_scanned(self) -> bool:
         return not self.table.indexed & {column.name for column in self.key}
 

@@ -43,7 +43,9 @@ class Plan:
     @property
     def found(self) -> Counter[int]:
         """The rows of each `Change`, with surplus copies among the deleted."""
-        counts = self.changes.counts.copy()
+        counts = Counter[int]()
+        for number, count in self.changes.counts.items():
+            counts[Change.UPDATE if self.changes.actions[number].is_patch else number] += count
         counts[Change.DELETE] += counts.pop(Change.DELETE_COPY, 0)
         return counts
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Change
 from tideline.delivery.filtering import add_rows_that_move_in
+from tideline.delivery.patching import mark_patches
 from tideline.delivery.plan import Plan, count_filled, filled_marks, with_blanks_kept
 from tideline.delivery.recheck import reason_to_doubt
 from tideline.delivery.rendering import render_keyed
@@ -50,21 +51,20 @@ class KeyedPlanner:
         compared = [c for c in compared if c not in layout.key and c not in self.lagging]
         held_count = self._read(compared, counts_values)
         found = self._find_differences(compared if held_count else None)
-        wanted_groups = self._group_sizes(sides.wanted)
-        wanted_count = sum(wanted_groups.values())
+        [(wanted_count,)] = sides.rows(f"select count(*) from {sides.relation}")
         self._require_unique_key(
             held_count + found[Change.INSERT] - found[Change.DELETE] == wanted_count
         )
         if layout.respells and found[Change.INSERT] and found[Change.DELETE] and self._respell():
             found = self._find_differences(compared)
+        patched = mark_patches(sides, self.lagging) if found[Change.UPDATE] else ()
         if hashes is not None and (
-            reason := reason_to_doubt(sides, self.lagging, self.counts_values)
+            reason := reason_to_doubt(sides, self.lagging, patched, self.counts_values)
         ):
             raise HashInDoubt(reason)
         is_counted = counts_values and held_count
         filled = count_filled(sides, self._held, sides.wanted) if is_counted else {}
-        removed = self._group_sizes(f"{self._differences} where change = {DELETE}")
-        lost = {name: size for name, size in removed.items() if name not in wanted_groups}
+        lost = self._lost_groups() if self.groups and found[Change.DELETE] else {}
 
         if layout.watched:
             self._pair_up(found.total())
@@ -77,13 +77,14 @@ class KeyedPlanner:
             [(start_key,)] = sides.rows(
                 f"select {self._first}::varchar from {self._differences} using sample 1"
             ) or [(None,)]
+        equal_count = sides.narrowing.equal_count if sides.narrowing else 0
         return Plan(
             sides,
-            render_keyed(sides, found, held_count, start_key),
-            held_count,
-            wanted_count,
+            render_keyed(sides, found, held_count, start_key, patched),
+            held_count + equal_count,
+            wanted_count + equal_count,
             filled,
-            lost if self.groups else {},
+            lost,
             unwanted_count,
             is_by_hash=hashes is not None,
             lagging=tuple(self.lagging),
@@ -93,7 +94,7 @@ class KeyedPlanner:
         sides, layout = self.sides, self._layout
         counted = layout.columns if counts_values else []
         columns = list(dict.fromkeys([*layout.key, *compared, *counted, *layout.watched]))
-        held = sides.held_values(columns)
+        held = sides.names if sides.narrowing else sides.held_values(columns)
         fields = [
             sides.aliased({column: held[column] for column in layout.key}),
             f"{self._fingerprint(compared, held)} as fingerprint",
@@ -101,6 +102,8 @@ class KeyedPlanner:
             filled_marks(sides, held) if counts_values else "",
         ]
         selected = ", ".join(filter(None, fields))
+        if sides.narrowing:
+            return sides.create(self._held, f"select {selected} from {sides.narrowing.held}")
         count = sides.read_back(self._held, columns, selected)
         if layout.source.where:
             count += add_rows_that_move_in(sides, self._held, columns, selected)
@@ -233,8 +236,17 @@ class KeyedPlanner:
                     " Make the key unique, or choose another."
                 )
 
+    def _lost_groups(self) -> dict[str, int]:
+        lost = self._group_sizes(f"{self._differences} where change = {DELETE}")
+        # Nearly always, the rows that come have every group, and spare a look at all the others.
+        for sides in (self.sides, replace(self.sides, narrowing=None)):
+            if lost:
+                kept = self._group_sizes(sides.wanted)
+                lost = {name: size for name, size in lost.items() if name not in kept}
+        return lost
+
     def _group_sizes(self, rows: str) -> dict[str, int]:
         names = self.sides.names
         key = ", ".join(f"{names[c]} as {values.identifier(c.name)}" for c in self._layout.key)
-        query = f"select {self.groups or 'null'}, count(*) from (select {key} from {rows})"
+        query = f"select {self.groups}, count(*) from (select {key} from {rows})"
         return dict(self.sides.rows(f"{query} group by 1"))

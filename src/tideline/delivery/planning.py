@@ -1,6 +1,6 @@
 """Planning every table of a delivery: what to compare, and how. Nothing here writes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from tideline.delivery import recheck
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
+from tideline.delivery.expecting import expected_day, narrowed_since
 from tideline.delivery.filtering import with_file_filtered
 from tideline.delivery.keys import key_needed, needs_key
 from tideline.delivery.layout import Layout, match, relate
@@ -16,6 +17,7 @@ from tideline.delivery.plan_keyed import HashInDoubt, KeyedPlanner, NullsRepeat
 from tideline.delivery.plan_keyless import plan_keyless
 from tideline.delivery.pruning import pointer
 from tideline.delivery.request import Request, Source
+from tideline.delivery.schema import Column
 from tideline.delivery.settings import Settings
 from tideline.delivery.sides import Sides
 from tideline.delivery.spellings import with_spellings
@@ -71,7 +73,7 @@ class Planning:
         ]
 
     def _plan(self, sides: Sides) -> Plan:
-        sides = with_spellings(with_file_filtered(sides))
+        sides = with_spellings(with_file_filtered(sides.layout.source.narrow(sides)))
         layout = sides.layout
         counts_values = bool(self.request.as_of) and not self._may_remove(layout)
         if layout.key:
@@ -115,11 +117,25 @@ class Planning:
             and (is_set or source.compare)
             and not (is_thorough or layout.is_new or layout.added)
         ):
+            hashes = layout.table.named(source.compare)
             try:
-                return planner.plan(hashes=layout.table.named(source.compare))
+                return replace(planner, sides=self._narrowed(sides, status, hashes)).plan(hashes)
             except HashInDoubt as doubt:
                 self.control.log(f"{source.table}: {doubt}. Comparing every row.")
         return planner.plan(hashes=None)
+
+    def _narrowed(self, sides: Sides, status: Status, hashes: Sequence[Column]) -> Sides:
+        # A spread is in no hurry, and may have lent out the warehouse that holds the day before.
+        day = None if self.settings.spread else expected_day(sides, status, self.request.as_of)
+        if not (day and hashes):
+            return sides
+        if narrowed := narrowed_since(sides, day, hashes):
+            return narrowed
+        self.control.log(
+            f"{sides.layout.table.name} differs from the source's rows of {day.as_of:%Y-%m-%d}."
+            " Comparing every key."
+        )
+        return sides
 
     def _may_remove(self, layout: Layout) -> bool:
         is_set = layout.source in self.request.sets

@@ -15,14 +15,19 @@ SLICE_ROWS = 100_000
 MARGIN = 1.3
 
 
-def reason_to_doubt(sides: Sides, lagging: Sequence[Column], counts_values: bool) -> str | None:
+def reason_to_doubt(
+    sides: Sides, lagging: Sequence[Column], patched: Sequence[Column], counts_values: bool
+) -> str | None:
     """Why `held` and `differences` are not enough to go by, from a random slice of the rows."""
-    size = sides.create(
-        "slice", f"select {sides.key} from {sides.temp('held')} using sample {SLICE_ROWS} rows"
-    )
-    _read_rows(sides, "slice")
+    day = sides.narrowing and sides.narrowing.day
+    rows = sides.comparable(day.relation) if day else sides.temp("held")
+    size = sides.create("slice", f"select {sides.key} from {rows} using sample {SLICE_ROWS} rows")
+    _read_rows(replace(sides, narrowing=None), "slice")
     is_changed = f"join {sides.temp('differences')} as found on {sides.same_key('side', 'found')}"
-    if columns := _differing(sides, lagging, f"anti {is_changed}"):
+    columns = _differing(sides, lagging, f"anti {is_changed}")
+    if patched and not columns:
+        columns = _differing(sides, [*lagging, *patched], f"semi {is_changed} and is_patch")
+    if columns:
         return f"rows with an equal hash differ in {', '.join(columns)}"
     if counts_values:
         seen = f"(select {filled_marks(sides, sides.names)} from seen)"
@@ -35,7 +40,7 @@ def reason_to_doubt(sides: Sides, lagging: Sequence[Column], counts_values: bool
 def require_arrival(plan: Plan, is_set: bool) -> None:
     """Read back what was written, or the whole table if the planning read it whole too."""
     sides = plan.sides
-    is_partial = (plan.is_by_hash or is_set) and plan.layout.has_row_key
+    is_partial = (plan.is_by_hash or is_set or sides.narrowing) and plan.layout.has_row_key
     _read_rows(sides, sides.temp("differences") if is_partial else None)
     [(seen, meant)] = sides.rows("select (select count(*) from seen), (select count(*) from meant)")
     if seen != meant:
@@ -55,13 +60,11 @@ def require_arrival(plan: Plan, is_set: bool) -> None:
 def _read_rows(sides: Sides, keys: str | None) -> None:
     """Fill `seen` from the table and `meant` from the source, for the rows with these keys."""
     # By now the table has been created, or given its new columns.
-    layout, meant = replace(sides.layout, is_new=False, added=()), sides.wanted
+    layout = replace(sides.layout, is_new=False, added=())
     packs = replace(sides, layout=layout).read(layout.columns, keys=keys)
-    if keys:
-        meant += f" as wanted semi join {keys} as chosen on {sides.same_key('wanted', 'chosen')}"
     selected = sides.aliased(sides.held_values(layout.columns))
     load(sides.duck, "seen", layout.columns, selected, packs, sides.check, overlap=not keys)
-    sides.create("meant", f"from {meant}")
+    sides.create("meant", f"from {sides.wanted_for(keys) if keys else sides.wanted}")
 
 
 def _differing(sides: Sides, lagging: Sequence[Column], narrowed: str = "") -> list[str]:

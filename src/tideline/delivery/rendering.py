@@ -5,6 +5,7 @@ from collections import Counter
 from tideline.delivery import values
 from tideline.delivery.changes import Action, Changes
 from tideline.delivery.databases.base import Change
+from tideline.delivery.schema import Column
 from tideline.delivery.sides import DELETE, INSERT, UPDATE, Sides
 
 
@@ -21,7 +22,11 @@ def written_row(sides: Sides) -> str:
 
 
 def render_keyed(
-    sides: Sides, found: Counter[int], held_count: int, start_key: str | None
+    sides: Sides,
+    found: Counter[int],
+    held_count: int,
+    start_key: str | None,
+    patched: tuple[Column, ...],
 ) -> Changes:
     """From `differences`, which has `found` rows of each change."""
     layout, actions = sides.layout, Action.usual(sides.layout)
@@ -35,10 +40,19 @@ def render_keyed(
         f" from {deleted} where change = {DELETE}"
     )
     if found[Change.INSERT] or found[Change.UPDATE]:
+        is_whole = f"change != {DELETE}" + " and not is_patch" * bool(patched)
         query += (
             f" union all select {kept}, {written_row(sides)}, {sides.key}"
-            f" from {_written(sides, held_count)} where change != {DELETE}"
+            f" from {_whole_rows(sides, held_count, is_whole)}"
         )
+    if patched:
+        patches = sides.wanted_for(f"{sides.temp('differences')} where is_patch")
+        query += (
+            f" union all select {len(actions)}::tinyint, {first},"
+            f" {sides.literal_of([*layout.key, *patched])}, {sides.key}"
+            f" from {patches}"
+        )
+        actions.append(Action(layout, Change.UPDATE, Change.UPDATE, patched, is_patch=True))
     if held_count:
         # Two steps, because a large join and a large sort together can exhaust the memory.
         sides.create("unsorted", query)
@@ -55,23 +69,12 @@ def render_keyed(
     return changes
 
 
-def _written(sides: Sides, held_count: int) -> str:
+def _whole_rows(sides: Sides, held_count: int, is_whole: str) -> str:
     if sides.layout.watched:
-        return sides.temp("changed")
+        return f"{sides.temp('changed')} where {is_whole}"
     if not held_count:
         return f"(select *, {INSERT} as change from {sides.wanted})"
-    # The join comes first, so that only the rows which are written have their values converted.
-    layout = sides.layout
-    found = {column: f"tideline_{sides.names[column]}" for column in layout.key}
-    is_found = " and ".join(
-        f"({layout.expressions[column]}) is not distinct from {name}"
-        for column, name in found.items()
-    )
-    return f"""(
-        select {sides.aliased(layout.expressions)}, tideline_change as change
-        from {layout.source.relation}
-        join (
-            select {sides.aliased(sides.names, found)}, change as tideline_change
-            from {sides.temp("differences")} where change != {DELETE}
-        ) as tideline_found on {is_found}
-    )"""
+    found = f"{sides.temp('differences')} where {is_whole}"
+    is_update = sides.is_among(sides.names, f"{found} and change = {UPDATE}")
+    change = f"if({is_update}, {UPDATE}, {INSERT})"
+    return f"(select *, {change} as change from {sides.wanted_for(found)})"

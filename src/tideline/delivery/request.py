@@ -3,14 +3,32 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from tideline.delivery.databases.base import Change
 from tideline.delivery.schema import Index, Table
 from tideline.errors import TidelineError
 
+if TYPE_CHECKING:
+    from tideline.delivery.sides import Sides
+
 
 class Unfit(TidelineError):
     """The table as it is defined cannot be equal to its source."""
+
+
+@dataclass(frozen=True)
+class Day:
+    """A source as it was on an earlier day. Its rows less `gone`, and with `come`, are today's."""
+
+    as_of: datetime
+    # DuckDB relations with the source's columns.
+    relation: str
+    gone: str
+    come: str
+    # Columns that often change, and a relation with the keys of rows that changed in no other.
+    restless: Sequence[str] = ()
+    lightly_changed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +67,9 @@ class Source:
     incidental: tuple[str, ...] = ()
     # Returns once the relation has its rows; its columns must be there from the start.
     wait_for_rows: Callable[[], None] = lambda: None
+    day_before: Day | None = None
+    # Called before each plan. It may leave out rows that it finds to be equal on both sides.
+    narrow: Callable[["Sides"], "Sides"] = lambda sides: sides
 
     def __post_init__(self) -> None:
         if "://" in self.table:

@@ -12,6 +12,7 @@ from tideline.delivery import values
 from tideline.delivery.databases.base import Change, Database, Packs
 from tideline.delivery.extract import field_names, load
 from tideline.delivery.layout import Layout
+from tideline.delivery.request import Day
 from tideline.delivery.schema import Column
 
 DELETE, UPDATE, INSERT, DELETE_COPY = (f"{change.value}::tinyint" for change in Change)
@@ -19,6 +20,19 @@ DELETE, UPDATE, INSERT, DELETE_COPY = (f"{change.value}::tinyint" for change in 
 IDS_PER_TABLE = 1 << 40
 # The most values that one question to the database lists.
 ASKED_ROWS, ASKED_BYTES = 5000, 16 << 20
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """The rows of both sides that may differ, and the number of the others."""
+
+    # With the source's columns.
+    relation: str
+    # With comparable values.
+    held: str
+    equal_count: int
+    # The day that the table holds, if that is how the others are known to be equal.
+    day: Day | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,7 @@ class Sides:
     # The table's place in its delivery.
     number: int
     check: Callable[[], None]
+    narrowing: Narrowing | None = None
 
     @cached_property
     def names(self) -> dict[Column, str]:
@@ -50,11 +65,33 @@ class Sides:
         """A column that is left to the server keeps its old value."""
         return self.old_names | self.names
 
-    @cached_property
+    @property
+    def relation(self) -> str:
+        return (self.narrowing or self.layout.source).relation
+
+    @property
     def wanted(self) -> str:
-        return (
-            f"(select {self.aliased(self.layout.expressions)} from {self.layout.source.relation})"
+        return self.comparable(self.relation)
+
+    def comparable(self, relation: str) -> str:
+        return f"(select {self.aliased(self.layout.expressions)} from {relation})"
+
+    def wanted_for(self, keys: str) -> str:
+        """The rows of `wanted` for a relation of keys. No other row has its values converted."""
+        expressions = self.layout.expressions
+        is_chosen = self.is_among(expressions, keys)
+        return f"(select {self.aliased(expressions)} from {self.relation} where {is_chosen})"
+
+    def is_among(self, named: Mapping[Column, str], keys: str) -> str:
+        """Whether a row's key is in a relation of keys.
+
+        Given a plain join, DuckDB may underrate a view and keep its wide rows in memory instead.
+        """
+        ours, theirs = (
+            f"struct_pack({', '.join(f'{self.names[c]} := {one[c]}' for c in self.layout.key)})"
+            for one in (named, self.names)
         )
+        return f"coalesce({ours} in (select {theirs} from {keys}), false)"
 
     @property
     def key(self) -> str:

@@ -1,13 +1,13 @@
 """The `deliver` macro's call as a request, and a delivery's counts as dbt's result."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from dbt.adapters.contracts.connection import AdapterResponse
 
-from tideline.delivery.request import Request, Source
+from tideline.delivery.request import Day, Request, Source
 from tideline.delivery.run import Delivery
 from tideline.delivery.schema import Index
 from tideline.errors import TidelineError
@@ -29,7 +29,7 @@ class Response(AdapterResponse):
 
 def request(call: Mapping[str, Any], as_of: datetime | None, code: str) -> Request:
     return Request(
-        parent=_source(call["parent"]),
+        parent=replace(_source(call["parent"]), day_before=_day(call["day_before"])),
         sets=tuple(map(_source, call["sets"])),
         as_of=as_of,
         groups=call["groups"],
@@ -51,6 +51,10 @@ def _source(given: Mapping[str, Any]) -> Source:
         types=given.get("types") or {},
         indexes=tuple(map(_index, given.get("indexes") or ())),
     )
+
+
+def _day(given: Mapping[str, Any] | None) -> Day | None:
+    return Day(**{**given, "as_of": datetime.fromisoformat(given["as_of"])}) if given else None
 
 
 def _index(given: Any) -> Index:

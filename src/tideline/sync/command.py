@@ -18,7 +18,7 @@ from tideline.delivery.destination import remember, serving_url
 from tideline.delivery.request import Request, Source
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
-from tideline.delivery.urls import Url, parse_url, source_url
+from tideline.delivery.urls import ServerUrl, Url, parse_url, source_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
 from tideline.sync import files, tables
@@ -97,7 +97,13 @@ def _open_sources(
         target, table = _locate(options.target, "TARGET", serving_url)
         database = stack.enter_context(connect(origin, control, read_only=True))
         sources = [source(name, table, [table])]
-    return target, stack.enter_context(tables.copying(duck, database, sources, control))
+    # The guards of a dated delivery count the values in every row.
+    may_sift = len(sources) == 1 and not options.as_of and all(map(_is_mysql, (origin, target)))
+    return target, stack.enter_context(tables.copying(duck, database, sources, control, may_sift))
+
+
+def _is_mysql(url: Url) -> bool:
+    return isinstance(url, ServerUrl) and not url.is_postgres
 
 
 def _locate(argument: str, origin: str, default: Callable[[], Url]) -> tuple[Url, str]:

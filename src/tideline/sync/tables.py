@@ -1,19 +1,23 @@
 """Tables in a database as the source of a sync."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import cache
 
 import duckdb
 
 from tideline.delivery import status
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch
+from tideline.delivery.databases.mysql import MySql
 from tideline.delivery.extract import TableCopy
 from tideline.delivery.request import Source
+from tideline.delivery.sides import Sides
 from tideline.errors import TidelineError
+from tideline.sync.sifting import can_sift, sifted
 
 
 def matching(database: Database, patterns: Sequence[str]) -> list[str]:
@@ -36,18 +40,45 @@ def matching(database: Database, patterns: Sequence[str]) -> list[str]:
 
 @contextmanager
 def copying(
-    duck: duckdb.DuckDBPyConnection, database: Database, sources: Sequence[Source], control: Control
+    duck: duckdb.DuckDBPyConnection,
+    database: Database,
+    sources: Sequence[Source],
+    control: Control,
+    may_sift: bool,
 ) -> Iterator[list[Source]]:
-    """Copy the table that each `relation` names, in the background, while the targets are read."""
+    """Copy the table that each `relation` names, in the background, while the targets are read.
+
+    A table that `may_sift` is copied whole only once the planning has found that it must be.
+    """
     copies = [_copy(duck, database, source, f"source_{n}") for n, source in enumerate(sources)]
+    copies[0].keeps_times = may_sift
     described = [_described(database, *one) for one in zip(sources, copies, strict=True)]
     has_final_types = [copy.create_empty() for copy in copies]
     with ThreadPoolExecutor(1) as background:
+
+        @cache
+        def filling() -> Future[None]:
+            return background.submit(_fill, database, copies, control)
+
+        def narrow(sides: Sides) -> Sides:
+            has_begun = filling.cache_info().currsize
+            if has_begun or not (isinstance(database, MySql) and can_sift(sides, copies[0].table)):
+                filling()
+                return sides
+            # Each plan takes a moment of its own, so that no snapshot stays open during the writes.
+            with MySql(database.url, control) as source:
+                source.hold_snapshot([copies[0].table])
+                return sifted(sides, source, copies[0])
+
         try:
-            filling = background.submit(_fill, database, copies, control)
+            if not may_sift:
+                filling()
             if not all(has_final_types):
-                filling.result()
-            yield [replace(source, wait_for_rows=filling.result) for source in described]
+                filling().result()
+            yield [
+                replace(source, wait_for_rows=lambda: filling().result(), narrow=narrow)
+                for source in described
+            ]
         finally:
             control.stop.set()
 

@@ -91,13 +91,19 @@ class Pack:
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[Any]]) -> "Pack":
         separator, null = (f"\x1f{uuid.uuid4().hex[:15]}" for _ in range(2))
+        columns = (
+            [null if v is None else v.hex() if type(v) is bytes else str(v) for v in column]
+            for column in zip(*rows, strict=True)
+        )
+        return cls.of_columns(columns, separator, null)
 
-        def pieces(column: Iterable[Any]) -> list[str]:
-            texts = [null if v is None else v.hex() if type(v) is bytes else str(v) for v in column]
+    @classmethod
+    def of_columns(cls, columns: Iterable[Sequence[str]], separator: str, null: str) -> "Pack":
+        def pieces(texts: Sequence[str]) -> list[str]:
             starts = range(0, len(texts), PIECE_ROWS)
             return [separator.join(texts[start : start + PIECE_ROWS]) for start in starts]
 
-        return cls([pieces(column) for column in zip(*rows, strict=True)], separator, null)
+        return cls([*map(pieces, columns)], separator, null)
 
     def with_nulls(self, is_missing: Sequence[bool]) -> "Pack":
         """Add a column of NULLs at each marked place. DuckDB pads it to the others' length."""
@@ -240,6 +246,12 @@ class Database(ABC):
 
         A column in `kept_blank` stays as it is where its value is ''.
         """
+
+    def patch(
+        self, table: Table, key: Sequence[Column], columns: Sequence[Column], rows: Sequence[bytes]
+    ) -> list[Statement]:
+        """As `update`, where an upsert would find the same rows, and each of them will change."""
+        return self.update(table, key, columns, rows)
 
     @abstractmethod
     def delete_matching(

@@ -22,6 +22,7 @@ COPIES_PER_STATEMENT = 1000
 
 
 class MySql(Database):
+    url: ServerUrl
     family = mysql_catalog.FAMILY
     takes_parallel_writers = True
     session_sql = ("set names utf8mb4", f"set session {LITERALS}")
@@ -43,7 +44,7 @@ class MySql(Database):
             " @@lower_case_table_names"
         )
         self.max_statement_seconds = float(seconds) or self.max_statement_seconds
-        self._reader = Reader(self._session, self.max_statement_seconds)
+        self.reader = Reader(self._session, self.max_statement_seconds)
         self._catalog = mysql_catalog.Catalog(self._session, ignores_case != "0")
         self.max_statement_bytes = int(packet) - 64
         collation = "utf8mb4_0900_bin"
@@ -154,10 +155,10 @@ class MySql(Database):
         return index.sql or f"{'unique ' * index.is_unique}index {name} ({', '.join(terms)})"
 
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
-        return self._reader.read(table, columns, where)
+        return self.reader.read(table, columns, where)
 
     def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
-        return self._reader.read_few(table, columns, where)
+        return self.reader.read_few(table, columns, where)
 
     def on_conflict(self, key: Sequence[str], others: Sequence[str]) -> str:
         return "on duplicate key update " + ",".join(f"{name}=values({name})" for name in others)
@@ -227,6 +228,19 @@ class MySql(Database):
             if column in new
         ]
 
+    def patch(
+        self, table: Table, key: Sequence[Column], columns: Sequence[Column], rows: Sequence[bytes]
+    ) -> list[Statement]:
+        """An upsert costs half as much, but the server judges its half row before it looks."""
+        if any(
+            c.is_checked or not (c.fills_itself or c in (*key, *columns)) for c in table.columns
+        ):
+            return self.update(table, key, columns, rows)
+        names = [column.name for column in (*key, *columns)]
+        upsert = self.insert(table.name, names, b",".join(rows), names[: len(key)])
+        # An updated row counts twice. One that has gone counts once, which rolls the batch back.
+        return [replace(upsert, least_rows=2 * len(rows))]
+
     def delete_matching(
         self, table: Table, key: Sequence[Column], rows: Sequence[bytes], condition: str
     ) -> list[Statement]:
@@ -278,7 +292,7 @@ class MySql(Database):
         handles: Sequence[bytes],
         has_copies: bool,
     ) -> list[Statement]:
-        parts = (_hash_part(c, self._reader.field(c), _digest_on_server) for c in columns)
+        parts = (_hash_part(c, self.reader.field(c), _digest_on_server) for c in columns)
         fields = ", ".join(f"ifnull({part}, '-')" for part in parts)
         row_hash = _digest_on_server(f"concat_ws(',', {fields})")
         statements = []
