@@ -10,6 +10,7 @@ from pathlib import Path
 
 from daily import copy_and_merge, peers
 from daily.check import Truth
+from daily.distance import distant
 from daily.measure import HEADER, measure, run
 from daily.servers import MariaDb, Postgres
 from tideline.sample.ip_feed import Feed
@@ -55,10 +56,11 @@ class Job:
         measure(work, [*BUILD, *arguments], self.environment | settings, database, self.kind)
 
 
-def time_tideline(steps, kind, scratch, feed, days, truth):
+def time_tideline(steps, kind, port, scratch, feed, days, truth):
     server = kind.server
     database = server.new_database("tideline")
-    job = Job(scratch / "job", kind, TIDELINE_SERVING_URL=database.url)
+    url = database.url.replace(f":{server.port}/", f":{port}/")
+    job = Job(scratch / "job", kind, TIDELINE_SERVING_URL=url)
     job.receive(days[0])
     job.build("tideline: first load")
     job.receive(days[1])
@@ -95,7 +97,7 @@ def time_tideline(steps, kind, scratch, feed, days, truth):
     server.query("drop database tideline")
 
 
-def time_peer(name, module, kind, scratch, days, truth):
+def time_peer(name, module, kind, port, scratch, days, truth):
     server = kind.server
     database = server.new_database("peer")
 
@@ -104,13 +106,13 @@ def time_peer(name, module, kind, scratch, days, truth):
             sys.executable,
             module.__file__,
             function,
-            str(server.port),
+            str(port),
             "peer",
             scratch,
             *files,
         ]
 
-    run(program("first_load", days[0]))
+    measure(f"{name}: first load", program("first_load", days[0]))
     measure(f"{name}: day two", program(name.replace("-", "_"), days[1]), None, database, kind)
     truth().check(kind, database, has_sets=False)
     server.query("drop database peer")
@@ -143,6 +145,7 @@ def main():
     parser.add_argument("--rows", type=int, default=2_580_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--other-feed", action="store_true", help="more churn and longer lists")
+    parser.add_argument("--round-trip", type=float, default=0, help="milliseconds to the server")
     usual = ["tideline", "staging-table", "copy-and-merge"]
     parser.add_argument("--steps", nargs="+", choices=STEPS, default=usual)
     parser.add_argument("--servers", nargs="+", choices=SERVERS, default=list(SERVERS))
@@ -161,11 +164,11 @@ def main():
                 continue
             kind = make(options.rows)
             print(f"| **{kind.name}** |{' |' * 8}")
-            with kind.server:
+            with kind.server, distant(kind.server.port, options.round_trip) as port:
                 for name in filter(steps.__contains__, rivals):
-                    time_peer(name, rivals[name], kind, scratch, days, truth)
+                    time_peer(name, rivals[name], kind, port, scratch, days, truth)
                 if steps & set(STEPS[:7]):
-                    time_tideline(steps, kind, scratch, feed, days, truth)
+                    time_tideline(steps, kind, port, scratch, feed, days, truth)
         if "diff" in steps:
             time_diff(scratch, days)
         if "sqlite" in steps:

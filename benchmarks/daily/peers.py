@@ -14,7 +14,7 @@ FLATTEN = Path(__file__).with_name("flatten.sql").read_text()
 TYPES = {"VARCHAR": "text", "BIGINT": "bigint", "DOUBLE": "double"}
 
 
-def load(server, table, scratch, files, kind=""):
+def load(server, table, scratch, files, kind="", is_scratch=True):
     """Flatten the dump in key order and bulk-load it into a new table. Gives its columns."""
     tsv = Path(scratch, "day.tsv")
     with duckdb.connect(config={"memory_limit": "2GB", "temp_directory": scratch}) as duck:
@@ -31,8 +31,8 @@ def load(server, table, scratch, files, kind=""):
     server.execute(
         f"create {kind} table {table} ({definitions}) charset utf8mb4 collate utf8mb4_nopad_bin"
     )
-    # The copy is scratch, so it stays out of the binary log.
-    server.execute("set sql_log_bin = 0")
+    # Replicas need only the live table.
+    server.execute(f"set sql_log_bin = {int(not is_scratch)}")
     server.execute(f"load data local infile %s into table {table} charset utf8mb4", [str(tsv)])
     server.execute("set sql_log_bin = 1")
     tsv.unlink()
@@ -40,7 +40,7 @@ def load(server, table, scratch, files, kind=""):
 
 
 def first_load(server, scratch, files):
-    load(server, "ip_records", scratch, files)
+    load(server, "ip_records", scratch, files, is_scratch=False)
 
 
 def staging_table(server, scratch, files):

@@ -6,8 +6,6 @@ from contextlib import closing
 import duckdb
 from dumps.shop import DELIVERY, add_model, declare, new_shop
 
-from tideline.delivery.recheck import SLICE_ROWS
-
 FIELDS = {"id": "integer", "name": "text", "price": "integer", "count": "integer", "seen": "text"}
 MODELS = {
     "picked": "* exclude (snapshot_date)",
@@ -20,8 +18,8 @@ def write_day(shop, day):
     rows = f"""
         select
             id, 'name ' || id + {day} * (id = 10)::int as name, 5 as price,
-            1 + {day} * (id % 10 = 0 and id <= 500)::int as count, 'day {day}' as seen
-        from range({day}, {SLICE_ROWS + 10 + day}) as ids (id)
+            1 + {day} * (id % 10 = 0)::int as count, 'day {day}' as seen
+        from range({day}, {500 + day}) as ids (id)
     """
     (shop.data / "stock").mkdir(parents=True, exist_ok=True)
     duckdb.execute(f"copy ({rows}) to '{shop.data}/stock/2024060{day}.json'")
@@ -29,6 +27,7 @@ def write_day(shop, day):
 
 def test_few_columns_are_sent_only_of_a_model_that_computes_none(new_project):
     shop = new_shop(new_project)
+    shop.slice_rows = 0
     declare(shop, "stock", "id", FIELDS, ignore=["seen"])
     for name, columns in MODELS.items():
         add_model(shop, name, f"{DELIVERY}select {columns} from {{{{ ref('stock') }}}}")

@@ -13,6 +13,8 @@ from unittest.mock import patch
 
 import duckdb
 
+from tideline.delivery import recheck
+
 ROOT = Path(__file__).parents[3]
 
 # Each run is a process of its own, forked from one that has already paid for dbt's start-up.
@@ -20,9 +22,10 @@ FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["pytest", "support.warm"])
 
 
-def _run_dbt(arguments, folder, environment, log):
+def _run_dbt(arguments, folder, environment, log, slice_rows):
     from dbt.cli.main import cli
 
+    recheck.SLICE_ROWS = slice_rows
     signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs ignore it.
     os.chdir(folder)
     os.environ.clear()
@@ -62,6 +65,8 @@ class Project:
         self.state = folder / "state"
         self.data.mkdir(parents=True, exist_ok=True)
         self.env = {}
+        # A table with more rows than this is delivered by its hashes.
+        self.slice_rows = recheck.SLICE_ROWS
         self._parse_cache = parse_cache
         self._run_count = 0
 
@@ -98,7 +103,9 @@ class Project:
             self._parse_file.parent.mkdir(exist_ok=True)
             self._parse_file.write_bytes(parsed.read_bytes())
         command = [*arguments, *(["--vars", json.dumps(vars)] if vars else [])]
-        process = FORKS.Process(target=_run_dbt, args=(command, self.folder, environment, log))
+        process = FORKS.Process(
+            target=_run_dbt, args=(command, self.folder, environment, log, self.slice_rows)
+        )
         # Python 3.11 does not pass its own path on to the preloading.
         with patch.dict(os.environ, PYTHONPATH=str(ROOT / "tests/python")):
             process.start()
