@@ -9,8 +9,9 @@ import sys
 import time
 from pathlib import Path
 
-from daily.distance import distant
-from keyless_sync import Server, cpu_seconds, run
+from keyless_sync import cpu_seconds, run  # It also puts the tests' support on the path.
+from support.distance import distant
+from support.mariadb import Server
 
 
 def fill(database, options):

@@ -8,9 +8,10 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from support.distance import distant
+
 from daily import copy_and_merge, peers
 from daily.check import Truth
-from daily.distance import distant
 from daily.measure import HEADER, measure, run
 from daily.servers import MariaDb, Postgres
 from tideline.sample.ip_feed import Feed

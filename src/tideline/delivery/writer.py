@@ -5,8 +5,10 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from operator import itemgetter
 from queue import SimpleQueue
+from timeit import repeat
 
 from tideline.delivery.changes import Changes, Row
 from tideline.delivery.control import Control, OutOfTime, backoff
@@ -70,6 +72,7 @@ class Writer:
         """Send the changes in order, adding to `counts` those that were committed."""
         if not changes:
             return
+        round_trip = self._round_trip
         with self._connections(changes) as (idle, width), ThreadPoolExecutor(width) as threads:
             flying: deque[tuple[Future[float], Counter[int]]] = deque()
 
@@ -81,8 +84,10 @@ class Writer:
                     counts[action.layout.table.name].add(action.counted, count)
 
             def send(statements: list[Statement], database: Database) -> float:
+                """Gives the server's seconds. A smaller batch would travel for just as long."""
                 try:
-                    return self.execute(statements, database)
+                    travel = round_trip * len(["begin", *statements, "commit"])
+                    return self.execute(statements, database) - travel
                 finally:
                     idle.put(database)
 
@@ -102,6 +107,10 @@ class Writer:
             finally:
                 while flying:
                     land()
+
+    @cached_property
+    def _round_trip(self) -> float:
+        return min(repeat(lambda: self._database.query("select 0"), number=1, repeat=3))
 
     def _wait_for_turn(self, idle: Database) -> None:
         due = time.monotonic() + self._pacer.pause(self._sent, time.monotonic())

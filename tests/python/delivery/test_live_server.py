@@ -14,6 +14,7 @@ import pymysql
 import pytest
 from support import postgres
 from support.delivery import BY_HASH, Harness, numbered, until
+from support.distance import distant
 from support.mariadb import MYSQLD, Server
 from support.project import ROOT
 
@@ -427,3 +428,20 @@ def test_the_documented_monitor_query_finds_stale_and_unfinished_deliveries(serv
     }.items():
         server.query(f"update tideline_deliveries set {change} where table_name = '{table}'")
     assert sorted(row[0] for row in server.query(query)) == ["stale", "stuck"]
+
+
+def test_the_way_to_a_distant_server_does_not_shrink_the_batches(maria, monkeypatch):
+    maria.deliver(numbered(1), **BY_HASH)
+    sizes, write = [], Session.write
+
+    def counting(session, statements):
+        sizes.extend(filter(None, (one.sql.count(b"'v0'") for one in statements)))
+        write(session, statements)
+
+    monkeypatch.setattr(Session, "write", counting)
+    port = maria.database.server.port
+    with distant(port, round_trip_ms=100) as far:
+        maria.url = maria.url.replace(f":{port}/", f":{far}/")
+        maria.deliver(numbered(2001), **BY_HASH)
+    assert sum(sizes) == 2000
+    assert min(sizes[:-1]) == 500
