@@ -62,12 +62,14 @@
 {% endmacro %}
 
 
-{# On DuckDB, numbering takes one thread. Behind a materialized CTE, which streams to its only
-   reader, the rows are still made on all of them. #}
+{# On DuckDB, numbering takes one thread. Between materialized CTEs, each of which streams to its
+   only reader, the rows are still made and stored on all of them. #}
 {% macro numbered(rows, column, first) -%}
-    with unnumbered as {{ tideline.spelled('materialized', spark='') }} ({{ rows }})
-    select *, {{ first }} + {{ tideline.spelled('row_number() over () - 1', spark='monotonically_increasing_id()') }} as {{ column }}
-    from unnumbered
+    {%- set apart, number = tideline.spelled(['materialized', 'row_number() over () - 1'], spark=['', 'monotonically_increasing_id()']) -%}
+    with
+    unnumbered as {{ apart }} ({{ rows }}),
+    numbered as {{ apart }} (select *, {{ first }} + {{ number }} as {{ column }} from unnumbered)
+    select * from numbered
 {%- endmacro %}
 
 

@@ -42,7 +42,7 @@ def test_the_text_of_lines_is_held_neither_to_be_sifted_nor_to_be_numbered(shop)
         assert "Join Type: LEFT" in plan
         for insert in inserts:
             [(_, plan)] = warehouse.execute(f"explain analyze {insert}").fetchall()
-            assert "Execution Mode: STREAMING" in plan
+            assert plan.count("Execution Mode: STREAMING") == 2
 
 
 def test_a_reordered_record_is_not_kept_twice(shop):
