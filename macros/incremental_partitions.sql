@@ -9,7 +9,7 @@
     {%- if config.get('contract').enforced and not tideline.on_spark() -%}
         {%- do get_assert_columns_equivalent(sql) -%}
     {%- endif -%}
-    {%- call statement('main') %}select 'Nothing to build.'{% endcall -%}
+    {%- do store_raw_result('main', message='unchanged', code='OK', rows_affected=none) -%}
 
     {%- set columns = tideline.match_columns(sql, wanted) if tideline.has_partitions() else 'new' -%}
     {%- set is_new = columns in ('new', 'replaced') -%}

@@ -35,7 +35,7 @@
     {%- endset -%}
     {%- if not only_appends %}{% do tideline.replace_table(ledger, outdated) %}{% endif -%}
     {%- for name in added if keeps_rows -%}
-        {%- do run_query('alter table ' ~ this ~ ' add column ' ~ adapter.quote(name) ~ ' ' ~ given[name]) -%}
+        {%- do tideline.run_statement('alter table ' ~ this ~ ' add column ' ~ adapter.quote(name) ~ ' ' ~ given[name]) -%}
     {%- endfor -%}
     {{ return('added' if keeps_rows else 'replaced') }}
 {% endmacro %}
