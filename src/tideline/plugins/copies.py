@@ -13,7 +13,7 @@ from dbt.flags import get_flags
 from dbt_common.events.base_types import EventMsg
 from dbt_common.events.event_manager_client import get_event_manager
 
-from tideline.plugins.lineage import ancestors
+from tideline.plugins.lineage import ancestors, callers
 from tideline.storage import copies
 
 
@@ -42,11 +42,7 @@ def note_tracker(
     source: str, model_id: str, nodes: Mapping[str, Any], macros: Mapping[str, Any]
 ) -> None:
     """Note a files model, and the models after it that call `fetch_files`."""
-    fetching = {"macro.tideline.fetch_files"}
-    while more := {
-        id for id, macro in macros.items() if fetching.intersection(macro.depends_on.macros)
-    }.difference(fetching):
-        fetching |= more
+    fetching = callers("macro.tideline.fetch_files", macros)
     readers = {
         id
         for id, node in nodes.items()

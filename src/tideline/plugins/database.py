@@ -160,7 +160,9 @@ class Plugin(BasePlugin):
             during: AbstractContextManager[None] = nullcontext()
             if settings.spread and not settings.dry_run:
                 with self._noting:
-                    run.spreads = run.spreads or Spreads(self._warehouse, run.announcer.settle)
+                    run.spreads = run.spreads or Spreads(
+                        self._warehouse, run.announcer.settle, adapter.get_macro_resolver().macros
+                    )
                 run.spreads.wait_for_publishing(call, adapter.config.threads, control)
                 # Spark's own session holds its catalogue, so there nothing would be gained.
                 if self.creds and self._warehouse.can_be_lent:

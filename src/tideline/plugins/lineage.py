@@ -13,6 +13,13 @@ def ancestors(node_id: str, nodes: Mapping[str, Any]) -> set[str]:
     return _reached(parents(node_id), parents)
 
 
+def callers(macro_id: str, macros: Mapping[str, Any]) -> set[str]:
+    """The ids of a macro and of those that call it, through however many others."""
+    return _reached(
+        [macro_id], lambda called: (id for id in macros if called in macros[id].depends_on.macros)
+    )
+
+
 def code_version(
     model_id: str, nodes: Mapping[str, Any], macros: Mapping[str, Any], variables: Mapping[str, Any]
 ) -> str:

@@ -4,6 +4,7 @@ Each such delivery works from a copy of its tables. So whatever another process 
 what is written is what this build has tested.
 """
 
+import re
 import threading
 import time
 from collections import Counter
@@ -17,7 +18,7 @@ from duckdb import DuckDBPyConnection
 from tideline.delivery.control import Control
 from tideline.delivery.request import Request, Source
 from tideline.plugins import gate
-from tideline.plugins.lineage import ancestors
+from tideline.plugins.lineage import ancestors, callers
 from tideline.warehouse import Warehouse
 
 # How long a finished delivery waits for another process's build, to record itself.
@@ -27,8 +28,13 @@ LONG_WAIT_SECONDS = 6 * 3600
 class Spreads:
     """The spread deliveries of one invocation. `announce` sends the alerts found so far."""
 
-    def __init__(self, warehouse: Warehouse, announce: Callable[[], None]) -> None:
+    def __init__(
+        self, warehouse: Warehouse, announce: Callable[[], None], macros: Mapping[str, Any]
+    ) -> None:
         self._warehouse, self._announce = warehouse, announce
+        self._delivering_macros = {
+            id.rpartition(".")[2] for id in callers("macro.tideline.deliver", macros)
+        }
         self._lock = threading.RLock()
         self._selected: list[str] = []
         self._nodes: Mapping[str, Any] = {}
@@ -49,7 +55,7 @@ class Spreads:
             for id in self._selected
             if self._nodes[id]["config"].get("materialized") == "published"
             and inputs & (theirs := ancestors(id, self._nodes))
-            and not any(_delivery_count(self._nodes.get(one)) for one in theirs)
+            and not any(map(self._delivery_count, theirs))
         ]
         self._waiting.add(model_id)
         try:
@@ -89,7 +95,7 @@ class Spreads:
         try:
             with self._lock:
                 # A later hook of the model has yet to make its copy.
-                if self._hooks_begun[model_id] >= _delivery_count(self._nodes[model_id]):
+                if self._hooks_begun[model_id] >= self._delivery_count(model_id):
                     self._writing.add(model_id)
                 self.lend_if_idle(control.log)
             yield
@@ -122,10 +128,10 @@ class Spreads:
         return (
             not ancestors(node_id, self._nodes) & self._writing
             or node["config"].get("materialized") in ("published", "alerts")
-            or _delivery_count(node) > 0
+            or self._delivery_count(node_id) > 0
         )
 
-
-def _delivery_count(node: Mapping[str, Any] | None) -> int:
-    hooks = node["config"].get("post-hook", ()) if node else ()
-    return sum("deliver" in hook["sql"] for hook in hooks)
+    def _delivery_count(self, node_id: str) -> int:
+        hooks = self._nodes.get(node_id, {}).get("config", {}).get("post-hook", ())
+        called = (name for hook in hooks for name in re.findall(r"(\w+)\s*\(", hook["sql"]))
+        return sum(name in self._delivering_macros for name in called)

@@ -18,7 +18,8 @@ MODELS = {
     "stock_alerts": "{{ config(materialized='alerts') }} select 'Low.' as message",
     "served": """{{ config(post_hook={'sql': "{{ tideline.deliver() }}", 'transaction': false}) }}
         select * from {{ ref('stock') }}""",
-    "afterwards": "{{ config(materialized='table') }} select count(*) from {{ ref('served') }}",
+    "afterwards": """{{ config(materialized='table', post_hook="select 'no delivery'") }}
+        select count(*) from {{ ref('served') }}""",
 }
 
 
