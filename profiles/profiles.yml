@@ -14,7 +14,7 @@ tideline:
         TimeZone: UTC
       plugins:
         - module: tideline.plugins.files
-          # Sets Python's garbage collector and thread switching for dbt. Remove it if you call dbt
+          # Makes dbt's own process quicker: see docs/how-it-works.md. Remove it if you call dbt
           # inside another program.
           config: {tune_python: true}
         - module: tideline.plugins.database

@@ -1,7 +1,5 @@
 """Gives SQL what it cannot do to a source: list it exactly, fetch, verify and peek at its files."""
 
-import gc
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +15,7 @@ from tideline.delimited import find_layout
 from tideline.errors import TidelineError
 from tideline.files import Inspection, Listing, inspect_files, list_files
 from tideline.folders import data_folder, data_url, state_folder
-from tideline.plugins import dumps
+from tideline.plugins import dumps, tuning
 from tideline.plugins.copies import note_reader, note_tracker
 from tideline.storage import copies
 
@@ -35,11 +33,10 @@ class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         # Only on request, since the process may be a scheduler's and not dbt's own.
         if plugin_config.get("tune_python"):
-            # dbt has loaded its manifest, which Python would search for garbage at every model.
-            gc.freeze()
-            gc.set_threshold(20_000)
-            # A thread that reads files would wait 5 ms for every chunk while dbt renders SQL.
-            sys.setswitchinterval(0.0005)
+            adapter = get_adapter_by_type("duckdb")  # type: ignore[no-untyped-call]
+            # `dbt debug` connects with no project.
+            if target := getattr(adapter.config, "project_target_path", None):
+                tuning.tune(Path(target))
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
         if Path(creds.path).absolute().parent == state_folder():
