@@ -8,11 +8,10 @@ import gc
 import sys
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache, wraps
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dbt.context import macros
 from dbt_common.clients import agate_helper, jinja
 from dbt_common.events import base_types
 
@@ -36,10 +35,7 @@ def tune(target_folder: Path) -> None:
 def _take_shortcuts() -> None:
     shortcuts: list[tuple[object, str, Callable[[Function], Function]]] = [
         (base_types, "ParseDict", filling_natively),
-        # This would bind a macro to its node's context at every call.
-        (getattr(jinja, "BaseMacroGenerator", None), "get_macro", _once_for_each_object),
-        # This would list the packages for each of 800 macros, twice for every node.
-        (getattr(macros, "MacroNamespace", None), "_search_order", _listed_once),
+        (getattr(jinja, "BaseMacroGenerator", None), "get_macro", _once_for_each_context),
         # For every statement, these two would set up parsers of dates in plain English.
         (agate_helper, "empty_table", cache),
         (agate_helper, "build_type_tester", _once_for_the_same_columns),
@@ -66,21 +62,19 @@ def filling_natively(parse_dict: Function) -> Function:
     return fill
 
 
-def _once_for_each_object(method: Function) -> Function:
-    name = f"_tideline_{method.__name__}"
+def _once_for_each_context(get_macro: Function) -> Function:
+    """dbt would bind a macro to its node's context anew at every call."""
 
-    def call_once(self: object) -> Any:
-        if name not in (kept := self.__dict__):
-            kept[name] = method(self)
-        return kept[name]
+    def get_once(generator: Any, *more: Any, **options: Any) -> Any:
+        if more or options:
+            return get_macro(generator, *more, **options)
+        if not hasattr(generator, "tideline_macro"):
+            generator.tideline_macro = get_macro(generator)
+        return generator.tideline_macro
 
-    return call_once
-
-
-def _listed_once(method: Function) -> Function:
-    return _once_for_each_object(wraps(method)(lambda self: tuple(method(self))))
+    return get_once
 
 
 def _once_for_the_same_columns(build: Function) -> Function:
-    build_once = cache(build)
-    return lambda text_columns, **options: build_once(frozenset(text_columns), **options)
+    once = cache(build)
+    return lambda text_columns, *more, **options: once(frozenset(text_columns), *more, **options)
