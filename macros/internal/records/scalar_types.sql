@@ -56,6 +56,12 @@
         {{ tideline.with_long_numbers_unquoted(given) }}::json
     {%- elif type in ('date', 'timestamp') -%}
         ({{ tideline.utc_timestamp(given) }})::{{ type }}
+    {%- elif type.startswith('decimal') -%}
+        {#- DuckDB wants room for the 9 of 9.4e-05 before it looks at the exponent. -#}
+        coalesce(
+            try_cast({{ given }} as {{ type }}),
+            try_cast(try_cast({{ given }} as decimal(38, {{ type[:-1].split(',')[1] }})) as {{ type }})
+        )
     {%- else -%}
         try_cast({{ given }} as {{ tideline.scalar_type(type).sql }})
     {%- endif -%}

@@ -89,6 +89,9 @@ def built(new_project):
     shop.write("named/20240601.json", [record])
     shop.write("named/20240602.json", [record | {"order": "new"}])
 
+    declare(shop, "rates", "id", {"id": "integer", "rate": "decimal(6,6)"})
+    shop.write("rates/20240601.json", '{"id": 1, "rate": 0.000094}\n{"id": 2, "rate": 94e-6}')
+
     line = {"sku": "text", "amount": "decimal(20,2)", "on": "date", "position": ["integer"]}
     fields = {"id": "integer", "lines": [line], "kinds": [{"a": "integer"}, "set"]}
     fields |= {"sizes": ["integer"], "point": "json", "extra": "json"}
@@ -128,6 +131,10 @@ def test_any_name_keeps_its_value_and_our_columns_step_aside(built):
         " where tideline_change = 'updated'"
     ) == [("my change", "order", "my order", "new")]
     assert "served_names: 1 inserted" in built.log
+
+
+def test_a_small_decimal_fits_however_it_is_spelled(built):
+    assert built.query("select rate from rates") == [(Decimal("0.000094"),)] * 2
 
 
 def test_lists_keep_their_repeats_unless_they_are_sets(built):
