@@ -265,7 +265,7 @@ macros:
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
       - {name: files, type: any, description: Rows of the files model.}
       - {name: readers, type: "list[any]", description: The `file_reader` of each file.}
-      - {name: parsed, type: relation, description: The lines that `take_in` stored.}
+      - {name: parsed, type: relation, description: A `new_records_table`.}
       - name: known
         type: optional[string]
         description: A subquery of the lines that were seen before.
@@ -276,7 +276,7 @@ macros:
     arguments:
       - {name: files, type: any, description: Rows of the files model.}
       - {name: readers, type: "list[any]", description: The `file_reader` of each file.}
-      - {name: parsed, type: relation, description: The lines that `take_in` stored.}
+      - {name: parsed, type: relation, description: A `new_records_table`.}
       - {name: shapes, type: string, description: A `shape_faults` query.}
 
   - name: withdraw_command
@@ -323,24 +323,21 @@ macros:
     arguments:
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
 
-  - name: take_in
-    description: >
-      Hashes, numbers and stores parsed lines. Gives their `reading_id`, their `first_id`, and
-      `parsed`, the relation that has them.
+  - name: new_records_table
+    description: A scratch table of parsed records with their hashes, numbered by `rowid`.
     docs: {show: false}
     arguments:
+      - {name: records, type: string, description: A table or a query.}
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
-      - {name: parsed_lines, type: string, description: A `parse_json_lines` query.}
 
   - name: store_day
     description: >
-      Stores a day's list and its reading, and keeps only its unseen records. Refuses a key with two
-      records.
+      Appends a day's unseen records, its list and its reading. Refuses a key with two records.
     docs: {show: false}
     arguments:
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
       - {name: day, type: "dict[string, any]", description: A row about the day.}
-      - {name: intake, type: "dict[string, any]", description: The result of `take_in`.}
+      - {name: parsed, type: relation, description: A `new_records_table`.}
       - name: known
         type: optional[string]
         description: A subquery of the lines that were seen before.
@@ -352,7 +349,7 @@ macros:
     docs: {show: false}
     arguments:
       - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
-      - {name: parsed, type: relation, description: The lines that `take_in` stored.}
+      - {name: parsed, type: relation, description: A `new_records_table`.}
       - {name: first_id, type: integer, description: The id of the first parsed row.}
 
   - name: day_sizes

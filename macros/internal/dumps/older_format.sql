@@ -24,13 +24,15 @@
                 {%- set old_type = types.get(field.column, '') | lower | replace('varchar', 'string') %}
                 {{ tideline.kept_value(tideline.quoted_name(field.column), old_type, field) }} as {{ field.stored }},
                 {%- endfor %}
-                1 as part, 0 as line_hash, null::string as shape, null::string as fault
+                1 as part, 0 as line_hash, '' as shape, '' as fault
             from {{ table }}
             where snapshot_date = '{{ day.snapshot_date }}'
         {%- endset -%}
+        {%- set parsed = tideline.new_records_table(records, dump) -%}
         {%- do tideline.store_day(dump, dict(
             day, parts=fromjson(day.parts), is_accepted=true, recipe='outdated', read_columns=read_columns
-        ), tideline.take_in(dump, records)) -%}
+        ), parsed) -%}
+        {%- do tideline.drop_scratch_tables([parsed]) -%}
     {%- endfor -%}
 
     {%- if is_feed %}{% do tideline.adopt_older_feed_changes(dump) %}{% endif -%}

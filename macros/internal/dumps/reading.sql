@@ -11,7 +11,6 @@
             )
         )) -%}
     {%- endif -%}
-    {%- do adapter.commit() -%}
     {%- set files, readers = tideline.fetch_files(day.files), [] -%}
     {%- for file in files %}{% do readers.append(tideline.file_reader(file, dump)) %}{% endfor -%}
     {%- set lines -%}
@@ -34,11 +33,11 @@
     ) -%}
     {%- set known = sifted and '(select part, line_hash, record_id from ' ~ sifted ~ ' where record_id is not null)' -%}
     {%- set new_lines = '(select part, line_hash, line from ' ~ sifted ~ ' where record_id is null)' if sifted else lines -%}
-    {%- set intake = tideline.take_in(dump, tideline.parse_json_lines(new_lines, dump)) -%}
+    {%- set parsed = tideline.new_records_table(tideline.parse_json_lines(new_lines, dump), dump) -%}
 
-    {%- set unknown = tideline.check_lines(dump, files, readers, intake.parsed, known) -%}
-    {%- do tideline.store_day(dump, dict(day, unknown_fields=unknown, recipe=dump.recipe), intake, known) -%}
-    {%- do tideline.drop_scratch_tables([sifted] if sifted else []) -%}
+    {%- set unknown = tideline.check_lines(dump, files, readers, parsed, known) -%}
+    {%- do tideline.store_day(dump, dict(day, unknown_fields=unknown, recipe=dump.recipe), parsed, known) -%}
+    {%- do tideline.drop_scratch_tables([parsed] + ([sifted] if sifted else [])) -%}
 {% endmacro %}
 
 

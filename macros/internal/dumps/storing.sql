@@ -1,37 +1,30 @@
-{# On DuckDB, parsed rows go straight into `records`, in the transaction that a refusal takes back:
-   a table in between would outgrow the memory. Spark has no transactions, and so needs one. #}
-{% macro take_in(dump, parsed_lines) %}
-    {%- set records, reading_id = tideline.dump_table(this, 'records'), tideline.new_id() -%}
-    {%- set first_id = tideline.query_rows('select coalesce(max(record_id) + 1, 0) as id from ' ~ records)[0].id -%}
-    {%- set numbered -%}
-        select *, {{ reading_id }} as reading_id
-        from ({{ tideline.numbered(tideline.with_hashes(parsed_lines, dump), 'record_id', first_id) }}) as numbered
-    {%- endset -%}
-    {%- if tideline.on_spark() -%}
-        {%- set parsed = tideline.scratch_table('new_records', numbered) -%}
-    {%- else -%}
-        {%- do tideline.append_rows(records, numbered) -%}
-        {%- set parsed = '(select * from ' ~ records ~ ' where reading_id = ' ~ reading_id ~ ' and record_id >= ' ~ first_id ~ ')' -%}
-    {%- endif -%}
-    {{ return({'reading_id': reading_id, 'first_id': first_id, 'parsed': parsed}) }}
+{% macro new_records_table(records, dump) %}
+    {%- set hashed = tideline.with_hashes(records, dump) -%}
+    {#- DuckDB's tables have a rowid of their own. -#}
+    {{ return(tideline.scratch_table('new_records', tideline.spelled(
+        hashed, spark='select *, monotonically_increasing_id() as rowid from (' ~ hashed ~ ')'
+    ))) }}
 {% endmacro %}
 
 
-{% macro store_day(dump, day, intake, known=none) %}
-    {%- set records, reading_id = tideline.dump_table(this, 'records'), intake.reading_id -%}
-    {%- set twins = tideline.scratch_table('twins', tideline.twin_records(dump, intake.parsed, intake.first_id)) -%}
+{% macro store_day(dump, day, parsed, known=none) %}
+    {%- set records, reading_id = tideline.dump_table(this, 'records'), tideline.new_id() -%}
+    {%- set first_id = tideline.query_rows('select coalesce(max(record_id) + 1, 0) as id from ' ~ records)[0].id -%}
+    {%- set twins = tideline.scratch_table('twins', tideline.twin_records(dump, parsed, first_id)) -%}
     {%- set lines -%}
         (
-            select part, line_hash, coalesce(twins.original_id, record_id) as record_id
-            from {{ intake.parsed }} as parsed
-            left join {{ twins }} as twins using (record_id)
+            select parsed.part, parsed.line_hash, coalesce(twins.record_id, {{ first_id }} + parsed.rowid) as record_id
+            from {{ parsed }} as parsed
+            left join {{ twins }} as twins on parsed.rowid = twins.parsed_row
             {% if known %}union all select * from {{ known }}{% endif %}
         )
     {%- endset -%}
 
-    {%- if tideline.on_spark() -%}
-        {%- do tideline.append_rows(records, 'select * from ' ~ intake.parsed ~ ' as parsed anti join ' ~ twins ~ ' as twins using (record_id)') -%}
-    {%- endif -%}
+    {%- do tideline.append_rows(records,
+        'select * except (part, line_hash, shape, fault' ~ tideline.spelled('', spark=', rowid') ~ '), '
+        ~ first_id ~ ' + parsed.rowid as record_id, ' ~ reading_id ~ ' as reading_id from ' ~ parsed ~ ' as parsed'
+        ~ ' anti join ' ~ twins ~ ' as twins on parsed.rowid = twins.parsed_row'
+    ) -%}
     {%- do tideline.append_rows(tideline.dump_table(this, 'lists'),
         'select *, ' ~ reading_id ~ ' as reading_id from (' ~ tideline.list_of_ids(lines ~ ' as lines') ~ ') as list'
     ) -%}
@@ -64,15 +57,7 @@
             null::string as problem
     {%- endset -%}
     {%- do tideline.append_rows(tideline.dump_table(this, 'readings'), reading) -%}
-    {%- if not tideline.on_spark() -%}
-        {#- Deleting from rows that are not committed makes DuckDB write them all again. No list
-            names the twins, so they do no harm if the build is killed in between. -#}
-        {%- do adapter.commit() -%}
-        {%- do tideline.run_statement(
-            'delete from ' ~ records ~ ' where reading_id = ' ~ reading_id ~ ' and record_id in (select record_id from ' ~ twins ~ ')'
-        ) -%}
-    {%- endif -%}
-    {%- do tideline.drop_scratch_tables([twins, intake.parsed] if tideline.on_spark() else [twins]) -%}
+    {%- do tideline.drop_scratch_tables([twins]) -%}
 {% endmacro %}
 
 
@@ -81,22 +66,21 @@
 with
 
 stored_before as (
-    select parsed.record_id, records.record_id as original_id
+    select parsed.rowid as parsed_row, records.record_id
     from {{ tideline.dump_table(this, 'records') }} as records
     inner join {{ parsed }} as parsed using ({{ dump.stored_key }}, content_hash)
-    where records.record_id < {{ first_id }}
 ),
 
 repeated_in_the_day as (
-    select record_id, min(record_id) over (partition by {{ dump.stored_key }}, content_hash) as original_id
+    select rowid as parsed_row, {{ first_id }} + min(rowid) over (partition by {{ dump.stored_key }}, content_hash) as record_id
     from {{ parsed }}
     where {{ key_hash }} in (select {{ key_hash }} from {{ parsed }} group by 1 having count(*) > 1)
 )
 
-select record_id, min(original_id) as original_id
+select parsed_row, min(record_id) as record_id
 from (select * from stored_before union all select * from repeated_in_the_day) as twins
-where original_id != record_id
-group by record_id
+group by parsed_row
+having min(record_id) != {{ first_id }} + parsed_row
 {%- endmacro %}
 
 
@@ -139,8 +123,8 @@ group by record_id
         )
         select
             concat_ws(', ', {{ dump.fields | selectattr('is_key') | map(attribute='stored') | join('::string, ') }}::string) as name,
-            min(lines.part) as part,
-            max(lines.part) as other_part
+            min(part) as part,
+            max(part) as other_part
         from {{ records }} as records
         inner join repeated using ({{ dump.stored_key }})
         inner join {{ lines }} as lines using (record_id)

@@ -23,10 +23,7 @@
 {% macro create_dump_tables(dump) %}
     {%- set fields = {} -%}
     {%- for field in dump.fields %}{% do fields.update({field.stored: tideline.stored_type(field)}) %}{% endfor -%}
-    {%- set no_records = tideline.no_rows(dict(fields,
-        record_id='bigint', reading_id='bigint',
-        part='integer', line_hash=tideline.spelled('uhugeint', spark='bigint'), shape='string', fault='string'
-    )) -%}
+    {%- set no_records = tideline.no_rows(dict(fields, record_id='bigint', reading_id='bigint')) -%}
     {%- for name, sql, partition_by in [
         ('records', tideline.with_hashes(no_records, dump), 'reading_id'),
         ('lists', tideline.no_rows({'block': 'bigint', 'bits': 'bigint', 'reading_id': 'bigint'}), 'reading_id'),
@@ -67,7 +64,8 @@
             {%- for field in dump.fields %}
             {{ tideline.kept_value(field.stored, stored.types.get(field.column), field) }} as {{ field.stored }},
             {%- endfor %}
-            record_id, reading_id, part, line_hash, shape, fault
+            record_id,
+            reading_id
         from {{ records }}
     {%- endset -%}
     {%- do tideline.replace_table(records, tideline.with_hashes(reshaped, dump), 'reading_id') -%}

@@ -279,7 +279,7 @@ macros:
       - {name: rows, type: relation, description: The replacement.}
 
   - name: scratch_table
-    description: Stores a query's rows until `drop_scratch_tables`, and gives the table.
+    description: Commits, stores a query's rows until `drop_scratch_tables`, and gives the table.
     docs: {show: false}
     arguments:
       - {name: name, type: string, description: The name.}
@@ -290,14 +290,6 @@ macros:
     docs: {show: false}
     arguments:
       - {name: tables, type: "list[relation]", description: The tables.}
-
-  - name: numbered
-    description: A query's rows, each with a number of its own, in no order.
-    docs: {show: false}
-    arguments:
-      - {name: rows, type: string, description: A query.}
-      - {name: column, type: string, description: The number's column.}
-      - {name: first, type: integer, description: The lowest number.}
 
   - name: streamed
     description: The same rows, as the side of a join that DuckDB does not hold in memory.

@@ -44,7 +44,9 @@
 {% endmacro %}
 
 
+{# DuckDB numbers the rows from 0, and frees a dropped table, only outside a transaction. #}
 {% macro scratch_table(name, sql) %}
+    {%- do adapter.commit() -%}
     {%- if tideline.on_spark() -%}
         {%- set relation = tideline.dump_table(this, name) -%}
         {%- do write_draft(relation, sql) -%}
@@ -55,22 +57,10 @@
 {% endmacro %}
 
 
-{# DuckDB frees a dropped table only outside a transaction. #}
 {% macro drop_scratch_tables(tables) %}
     {%- do adapter.commit() -%}
     {%- for table in tables %}{% do run_query('drop table ' ~ table) %}{% endfor -%}
 {% endmacro %}
-
-
-{# On DuckDB, numbering takes one thread. Between materialized CTEs, each of which streams to its
-   only reader, the rows are still made and stored on all of them. #}
-{% macro numbered(rows, column, first) -%}
-    {%- set apart, number = tideline.spelled(['materialized', 'row_number() over () - 1'], spark=['', 'monotonically_increasing_id()']) -%}
-    with
-    unnumbered as {{ apart }} ({{ rows }}),
-    numbered as {{ apart }} (select *, {{ first }} + {{ number }} as {{ column }} from unnumbered)
-    select * from numbered
-{%- endmacro %}
 
 
 {# DuckDB holds the side of a join in memory that it takes for the smaller, and takes a text file

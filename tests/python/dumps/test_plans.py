@@ -31,18 +31,13 @@ def statements(shop, start):
     )
 
 
-def test_the_text_of_lines_is_held_neither_to_be_sifted_nor_to_be_numbered(shop):
+def test_the_text_of_lines_is_not_held_to_be_sifted(shop):
     [sift] = statements(shop, "create or replace temp table sifted_lines")
-    inserts = statements(shop, r"insert into \S+stock__records")
-    assert len(inserts) == 2
     with duckdb.connect(shop.state / "warehouse.duckdb") as warehouse:
         warehouse.execute("begin")
         # A right join would build its hash table from the file.
         [(_, plan)] = warehouse.execute(f"explain analyze {sift}").fetchall()
         assert "Join Type: LEFT" in plan
-        for insert in inserts:
-            [(_, plan)] = warehouse.execute(f"explain analyze {insert}").fetchall()
-            assert plan.count("Execution Mode: STREAMING") == 2
 
 
 def test_a_reordered_record_is_not_kept_twice(shop):
