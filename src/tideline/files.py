@@ -15,7 +15,8 @@ from isal import igzip, isal_zlib
 
 from tideline.errors import TidelineError
 
-CHUNK_BYTES = 1 << 20
+# After each chunk, a thread waits for its turn while dbt runs Python in another.
+CHUNK_BYTES = 4_000_000
 PARQUET_MARK = b"PAR1"
 # What lies beside dumps and is no data: checksums, unfinished downloads, notes and scripts.
 COMPANION = re.compile(
@@ -99,7 +100,7 @@ def needs_a_look(name: str, byte_count: int) -> bool:
 def inspect_files(paths: list[str], longest_line: int) -> list[Inspection]:
     """Checksum each file's content. Unpacking a gzip also checks its CRC, which DuckDB does not.
 
-    `longest_line` is in bytes: over a megabyte, or 0 for no limit. It does not apply to a JSON
+    `longest_line` is in bytes, or 0 for no limit. It does not apply to a JSON
     array or to Parquet.
     """
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -164,7 +165,7 @@ def _checksum(path: str, longest_line: int) -> str:
     digest = xxhash.xxh3_128()
     byte_count = line_start = 0
     # One buffer serves throughout: fresh memory for each chunk would cost more than hashing it.
-    chunk = bytearray(CHUNK_BYTES)
+    chunk = bytearray(min(CHUNK_BYTES, longest_line or CHUNK_BYTES))  # No long line hides in it.
     with _open(path) as file:
         while size := file.readinto(chunk):
             del chunk[size:]

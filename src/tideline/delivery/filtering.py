@@ -33,7 +33,7 @@ def add_rows_that_move_in(sides: Sides, held: str, columns: Sequence[Column], se
         return 0
     has_null = " or ".join(f"{sides.names[column]} is null" for column in layout.key)
     is_listed = not (layout.is_scanned or sides.rows(f"from unheld where {has_null} limit 1"))
-    packs = sides.read(columns, is_outside, keys="unheld" if is_listed else None)
+    packs = sides.read(columns, is_outside, keys=sides.key_batches("unheld") if is_listed else None)
     load(sides.duck, "outside", columns, selected, packs, sides.check, overlap=not is_listed)
     # What a unique index finds for a key is that row, even in another spelling.
     is_meant = f"semi join unheld on {sides.same_key('outside', 'unheld')}"

@@ -22,7 +22,7 @@ def reason_to_doubt(
     day = sides.narrowing and sides.narrowing.day
     rows = sides.comparable(day.relation) if day else sides.temp("held")
     size = sides.create("slice", f"select {sides.key} from {rows} using sample {SLICE_ROWS} rows")
-    _read_rows(replace(sides, narrowing=None), "slice")
+    _read_rows(replace(sides, narrowing=None), "slice", are_few=True)
     is_changed = f"join {sides.temp('differences')} as found on {sides.same_key('side', 'found')}"
     columns = _differing(sides, lagging, f"anti {is_changed}")
     if patched and not columns:
@@ -57,13 +57,24 @@ def require_arrival(plan: Plan, is_set: bool) -> None:
     )
 
 
-def _read_rows(sides: Sides, keys: str | None) -> None:
+def _read_rows(sides: Sides, keys: str | None, are_few: bool = False) -> None:
     """Fill `seen` from the table and `meant` from the source, for the rows with these keys."""
     # By now the table has been created, or given its new columns.
     layout = replace(sides.layout, is_new=False, added=())
-    packs = replace(sides, layout=layout).read(layout.columns, keys=keys)
+    batches = sides.key_batches(keys) if keys else None
+    # Keys that fit in memory leave `duck` free to store one pack while the next is read.
+    batches = list(batches) if batches and are_few else batches
+    packs = replace(sides, layout=layout).read(layout.columns, keys=batches)
     selected = sides.aliased(sides.held_values(layout.columns))
-    load(sides.duck, "seen", layout.columns, selected, packs, sides.check, overlap=not keys)
+    load(
+        sides.duck,
+        "seen",
+        layout.columns,
+        selected,
+        packs,
+        sides.check,
+        overlap=are_few or not keys,
+    )
     sides.create("meant", f"from {sides.wanted_for(keys) if keys else sides.wanted}")
 
 

@@ -21,6 +21,8 @@ IDS_PER_TABLE = 1 << 40
 # The most values that one question to the database lists.
 ASKED_ROWS, ASKED_BYTES = 5000, 16 << 20
 
+Batches = Iterable[list[bytes]]
+
 
 @dataclass(frozen=True)
 class Narrowing:
@@ -135,11 +137,11 @@ class Sides:
         return count
 
     def read(
-        self, columns: Sequence[Column], where: str | None = None, keys: str | None = None
+        self, columns: Sequence[Column], where: str | None = None, keys: Batches | None = None
     ) -> Packs:
         """The table's rows that the delivery is about, or those that meet `where`.
 
-        With `keys`, only those whose key is in that DuckDB relation. Such packs use `duck`.
+        With `keys`, only those whose key is in one of these batches.
         """
         layout, where = self.layout, where or self.layout.source.where or "true"
         if layout.is_new:
@@ -147,20 +149,24 @@ class Sides:
         present = [column for column in columns if column not in layout.added]
         packs = (
             self._read_keys(present, where, keys)
-            if keys
+            if keys is not None
             else self.database.read(layout.table, present, where)
         )
         with closing(packs):
             for pack in packs:
                 yield pack.with_nulls([column in layout.added for column in columns])
 
-    def _read_keys(self, columns: Sequence[Column], where: str, keys: str) -> Packs:
+    def _read_keys(self, columns: Sequence[Column], where: str, keys: Batches) -> Packs:
         database, table, key = self.database, self.layout.table, self.layout.key
         name, names = database.quote_table(table.name), [column.name for column in key]
-        listed = f"select {self.literal_of(key)} from {keys} order by {self.key}"
-        for batch in self.in_batches(listed):
+        for batch in keys:
             is_listed = database.is_one_of(name, names, b",".join(batch)).decode()
             yield from database.read_few(table, columns, f"{is_listed} and {where}")
+
+    def key_batches(self, keys: str) -> Batches:
+        """The keys of a DuckDB relation, for `read`. They use `duck` as they are taken."""
+        literal = self.literal_of(self.layout.key)
+        return self.in_batches(f"select {literal} from {keys} order by {self.key}")
 
     def literal(self, named: Iterable[tuple[Column, str]], brackets: str = "()") -> str:
         """SQL that spells these values for the database."""
