@@ -224,6 +224,7 @@ def test_any_history_ends_equal_to_its_dumps(project, mariadb, seed):
         shutil.copytree(ROOT / folder, project.project_dir / folder)
     shutil.copy(ROOT / "dbt_project.yml", project.project_dir)
     project.env["TIDELINE_SERVING_URL"] = mariadb.url
+    project.slice_rows = 0  # No row is read back whole that could hide a wrong plan.
     declare(project, "stock", ["shop", "sku"], STOCK)
     deliver(project, "stock", "goods")
     # A withdrawn day takes the tables back.
@@ -233,13 +234,16 @@ def test_any_history_ends_equal_to_its_dumps(project, mariadb, seed):
     history = History(project, rng)
     events = [history.delete_files, history.declare_new_fields, "withdraw", None]
     rng.shuffle(events)
+    events.insert(rng.randrange(len(events) + 1), "next day")
     for step, event in enumerate([None, *events]):
         if event == "withdraw":
             history.withdraw(rng.choice(sorted(history.days["stock"])))
+        elif event == "next day":
+            history.arrive(f"2023-06-{13 + step}")
         elif event:
             event()
         # New, late and corrected days, one or several to a build.
-        for _ in range(rng.randint(1, 3)):
+        for _ in range(0 if event == "next day" else rng.randint(1, 3)):
             history.arrive(f"2023-06-{10 + rng.randrange(step + 3)}")
         history.build()
 
