@@ -1,8 +1,10 @@
 {% macro dumps_behind(node) %}
-    {%- set found = {} -%}
-    {%- for id in node.depends_on.get('nodes', []) if id in graph.nodes -%}
-        {%- set parent = graph.nodes[id] -%}
-        {%- do found.update({id: parent} if parent.config.materialized == 'dump' else tideline.dumps_behind(parent)) -%}
+    {%- set found, seen, queue = {}, {}, [node] -%}
+    {%- for child in queue -%}
+        {%- for id in child.depends_on.get('nodes', []) if id in graph.nodes and id not in seen -%}
+            {%- set parent = seen.setdefault(id, graph.nodes[id]) -%}
+            {%- do found.update({id: parent}) if parent.config.materialized == 'dump' else queue.append(parent) -%}
+        {%- endfor -%}
     {%- endfor -%}
     {{ return(found) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
     {%- set look_back = tideline.stale_markers(sql) | map('last') | map('int') | max | default(0) -%}
     {#- Not through ref(), which has no rows under --empty. -#}
     {%- set node = graph.nodes.values() | selectattr('name', 'eq', config.meta_get('versions')) | first -%}
-    {%- set versions = api.Relation.create(node.database, node.schema, node.alias) -%}
+    {%- set versions = tideline.relation_of(node) -%}
     {%- if node.config.materialized == 'incremental_partitions' -%}
         {%- set versions = tideline.built_partitions(versions) -%}
     {%- endif -%}
