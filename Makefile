@@ -93,7 +93,7 @@ bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists th
 	scripts/install-postgresql
 	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m daily $(ARGS)
 
-bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or a dump of one's own (ARGS=own)
+bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or a dump of one's own (own, declared)
 	scripts/install-mariadb
 	PYTHONPATH=tests/python $(BIN)/python benchmarks/dump_engine.py $(ARGS)
 
