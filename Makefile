@@ -64,29 +64,29 @@ superset/.venv/.ready: requirements/superset.lock | $(UV)
 $(UV):
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv==0.14.0
-	$(BIN)/python -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' \
-	    || $(UV) venv --quiet --allow-existing --python '>=3.11,<3.14' .venv
+	$(BIN)/python -c 'import sys; sys.exit(not (3, 14) <= sys.version_info < (3, 15))' \
+	    || $(UV) venv --quiet --allow-existing --python 3.14 .venv
 
 .venv/.main: $(or $(WHEEL),pyproject.toml) requirements/main.lock | $(UV)
-	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/main.lock
+	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --requirement requirements/main.lock
 	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --reinstall $(or $(WHEEL),--editable .)
 	$(if $(WHEEL),,$(BIN)/python -m compileall -q src)
 	touch $@
 
 .venv/.s3 .venv/.spark: .venv/.%: requirements/%.lock .venv/.main
-	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement $<
+	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --requirement $<
 	touch $@
 
 serving/.venv/.ready: requirements/serving.lock | $(UV)
-	$(UV) venv --quiet --allow-existing --python $(BIN)/python serving/.venv
+	$(UV) venv --quiet --allow-existing --python 3.11 serving/.venv
 	$(UV) pip install --quiet --compile-bytecode --python serving/.venv --requirement requirements/serving.lock
 	touch $@
 
 # Development. `tideline init` leaves out all that follows.
 
-COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11
+COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header --python-version 3.14
 
-.PHONY: bench bench-dumps test lint test-dbt-next test-spark bench-spark test-superset lock
+.PHONY: bench bench-dumps test lint test-spark bench-spark test-superset lock
 
 bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists the choices
 	scripts/install-mariadb
@@ -108,11 +108,6 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	TIDELINE_STATE=target/lint $(BIN)/sqlfluff lint --processes 2 $(wildcard models tests analyses)
 
-test-dbt-next: .venv/.main serving/.venv/.ready .venv/dbt-next/.ready  ## Run the tests on the newest dbt allowed
-	scripts/install-mariadb
-	scripts/install-postgresql
-	.venv/dbt-next/bin/pytest --ignore tests/python/test_upgrade.py $(or $(ARGS),--numprocesses 2)
-
 test-spark: .venv/.dev install-spark  ## Compare Spark with DuckDB, on a local cluster
 	scripts/install-mariadb
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(or $(ARGS),tests/python/spark)
@@ -125,24 +120,16 @@ test-superset: .venv/.browser superset/.venv/.ready  ## Test Superset and the do
 	$(BIN)/pytest tests/python/usage/browser
 
 .venv/.dev: requirements/dev.lock .venv/.main
-	$(UV) pip install --quiet --compile-bytecode --python .venv --requirement requirements/dev.lock
-	touch $@
-
-.venv/dbt-next/.ready: pyproject.toml requirements/dbt-next.lock | $(UV)
-	$(UV) venv --quiet --allow-existing --python $(BIN)/python .venv/dbt-next
-	$(UV) pip install --quiet --compile-bytecode --python .venv/dbt-next --no-deps --requirement requirements/dbt-next.lock
-	$(UV) pip install --quiet --python .venv/dbt-next --no-deps --editable .
-	ln -sf ../../bin/uv .venv/dbt-next/bin/uv
+	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --requirement requirements/dev.lock
 	touch $@
 
 .venv/.browser: requirements/browser.lock .venv/.dev
-	$(UV) pip install --quiet --python .venv --requirement requirements/browser.lock
+	$(UV) pip install --quiet --python .venv --no-deps --requirement requirements/browser.lock
 	touch $@
 
 lock: $(UV)  ## Resolve the locked environments again after a change of dependencies
 	$(COMPILE) requirements/superset.in -o requirements/superset.lock
-	$(COMPILE) pyproject.toml --extra s3 --group dev --constraint requirements/dbt.in -o requirements/dev.lock
-	$(COMPILE) pyproject.toml --extra s3 --group dev --override requirements/dbt-next.in -o requirements/dbt-next.lock
+	$(COMPILE) pyproject.toml --extra s3 --group dev --override requirements/dbt.in -o requirements/dev.lock
 	$(COMPILE) --group browser --constraint requirements/dev.lock -o requirements/browser.lock
 	$(COMPILE) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
 	$(COMPILE) pyproject.toml --extra s3 --constraint requirements/dev.lock -o requirements/s3.lock

@@ -1,7 +1,7 @@
 name: tideline
 version: "0.1.0"
 profile: tideline
-require-dbt-version: [">=1.11.0", "<1.13.0"]
+require-dbt-version: [">=1.12.0", "<1.13.0"]
 
 flags:
   send_anonymous_usage_stats: false
