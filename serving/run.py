@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tideline.delivery.control import Control
-from tideline.delivery.databases.mysql_session import Session
+from tideline.delivery.databases.mysql.session import Session
 from tideline.delivery.destination import serving_url
 from tideline.delivery.urls import ServerUrl
 from tideline.errors import TidelineError

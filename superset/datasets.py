@@ -27,7 +27,7 @@ class Choice:
     default: str
 
     @classmethod
-    def of_filter(cls, spec: Asset, queries: Asset) -> "Choice":
+    def of_filter(cls, spec: Asset, queries: Asset) -> Choice:
         column, most = spec["column"], spec.get("most", 1)
         best = (
             f"select {column} from ({queries[spec['dataset']]['sql']}) order by rank limit {most}"

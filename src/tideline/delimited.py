@@ -104,7 +104,7 @@ def _quotes_tabs(start: str, title_lines: int, width: int) -> bool:
     return any('"' in line and line.count("\t") != width - 1 for line in lines)
 
 
-def _rows(file: TextIO, separator: str, quote: str, skipped_lines: int) -> "_csv.Reader":
+def _rows(file: TextIO, separator: str, quote: str, skipped_lines: int) -> _csv.Reader:
     csv.field_size_limit(1 << 24)
     lines = islice(file, skipped_lines, None)
     return csv.reader(lines, delimiter=separator, quotechar=quote or None, strict=True)

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 from uuid import uuid4
 
 import duckdb
@@ -20,10 +19,8 @@ BRIEF_WAIT_SECONDS = 10
 # What DuckDB has attached in the warehouse's place, since it needs some database.
 STAND_IN = "tideline_stand_in"
 
-T = TypeVar("T")
 
-
-def when_free(path: Path, opening: Callable[[], T], give_up: Callable[[], bool]) -> T:
+def when_free[T](path: Path, opening: Callable[[], T], give_up: Callable[[], bool]) -> T:
     """Call `opening` until no other process holds the file."""
     while True:
         try:

@@ -35,7 +35,7 @@ class Alert:
     announced_at: datetime | None = None
 
     @classmethod
-    def from_row(cls, row: Mapping[str, Any], scope: str, source_name: str | None) -> "Alert":
+    def from_row(cls, row: Mapping[str, Any], scope: str, source_name: str | None) -> Alert:
         """`row` has a `kind` and a `message`. Any other column may be missing or null."""
         given = {name.lower(): value for name, value in row.items() if value is not None}
         if "message" not in given:
@@ -60,7 +60,7 @@ class Alert:
             announce_end=bool(given.get("announce_end")),
         )
 
-    def overlaps(self, other: "Alert") -> bool:
+    def overlaps(self, other: Alert) -> bool:
         start = max(self.first_day or date.min, other.first_day or date.min)
         return start <= min(self.last_day or date.max, other.last_day or date.max)
 
@@ -72,7 +72,7 @@ class Check:
     newest_day: date | None
     code: str
 
-    def news_from(self, previous: "Check | None") -> date | None:
+    def news_from(self, previous: Check | None) -> date | None:
         """The day before which an event is history, even to someone who never heard of it."""
         if self.newest_day is None:
             return None

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from tideline.delivery.pacing import Progress
+from tideline.delivery.write.pacing import Progress
 from tideline.errors import TidelineError
 
 LOG_SECONDS = 10

@@ -10,7 +10,7 @@ from tideline.delivery.schema import Index, Table
 from tideline.errors import TidelineError
 
 if TYPE_CHECKING:
-    from tideline.delivery.sides import Sides
+    from tideline.delivery.compare.pair import Sides
 
 
 class Unfit(TidelineError):
@@ -69,7 +69,7 @@ class Source:
     wait_for_rows: Callable[[], None] = lambda: None
     day_before: Day | None = None
     # Called before each plan. It may leave out rows that it finds to be equal on both sides.
-    narrow: Callable[["Sides"], "Sides"] = lambda sides: sides
+    narrow: Callable[[Sides], Sides] = lambda sides: sides
 
     def __post_init__(self) -> None:
         if "://" in self.table:

@@ -13,9 +13,11 @@ from typing import BinaryIO
 
 import duckdb
 
-from tideline.delivery import guards, preview, status
-from tideline.delivery.cascades import check_cascades, unseen_cascade_warning
-from tideline.delivery.changes import Changes
+from tideline.delivery.compare.changes import Changes
+from tideline.delivery.compare.plan import Plan
+from tideline.delivery.compare.planning import Planning
+from tideline.delivery.compare.recheck import require_arrival
+from tideline.delivery.compare.unused_sets import plan_pruning, pointer
 from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import (
@@ -26,21 +28,20 @@ from tideline.delivery.databases.base import (
     TooSlow,
     Unready,
 )
-from tideline.delivery.definitions import Definitions
-from tideline.delivery.ordering.stages import in_order
-from tideline.delivery.pacing import Pacer
-from tideline.delivery.plan import Plan
-from tideline.delivery.planning import Planning
-from tideline.delivery.progress import Reporter, moment_in
-from tideline.delivery.pruning import plan_pruning, pointer
-from tideline.delivery.recheck import require_arrival
-from tideline.delivery.replicas import Replicas
+from tideline.delivery.guard import refusals
+from tideline.delivery.guard.cascades import check_cascades, unseen_cascade_warning
+from tideline.delivery.guard.interrupted_size import Swelling
+from tideline.delivery.order.stages import in_order
+from tideline.delivery.report import dry_run, status
+from tideline.delivery.report.progress import Reporter, moment_in
 from tideline.delivery.request import Counts, Request, Unfit
 from tideline.delivery.settings import Settings
-from tideline.delivery.swelling import Swelling
 from tideline.delivery.urls import Url
 from tideline.delivery.values import MISFIT
-from tideline.delivery.writer import Writer
+from tideline.delivery.write.definitions import Definitions
+from tideline.delivery.write.pacing import Pacer
+from tideline.delivery.write.replicas import Replicas
+from tideline.delivery.write.writer import Writer
 from tideline.errors import TidelineError
 
 # Long enough for the server to notice that a run has died, and to roll its last batch back.
@@ -128,7 +129,7 @@ class Delivery:
             self._lock(database)
         book = status.Book(database, request, self._started_at)
         for source in (request.parent, *request.related):
-            guards.refuse_older(book.rows.get(source.table), request.as_of, settings)
+            refusals.refuse_older(book.rows.get(source.table), request.as_of, settings)
         plans = self._plan(database, book)
         sets, tables = plans[: len(request.sets)], plans[len(request.sets) :]
         self._guard(sets, tables, book)
@@ -149,16 +150,16 @@ class Delivery:
         definitions = Definitions(database, [plan.layout for plan in plans])
         if settings.dry_run:
             if self._sql_file:
-                preview.save_sql(definitions, script, self._sql_file)
+                dry_run.save_sql(definitions, script, self._sql_file)
             else:
-                preview.show_sql(definitions, script, self._control.log)
-            self.counts.update(preview.planned_counts(plans))
+                dry_run.show_sql(definitions, script, self._control.log)
+            self.counts.update(dry_run.planned_counts(plans))
             return
         self._pacer.keep_under(database.max_statement_seconds)
         writer = Writer(database, self._open_writer, self._pacer, replicas, settings, self._control)
         if any(plan.changes or plan.layout.is_new or plan.layout.added for plan in plans):
             self._prepare(definitions, writer, book, plans)
-        for plan in filter(guards.would_swell, tables):
+        for plan in filter(refusals.would_swell, tables):
             Swelling(self._url, plan.name).note(plan.wanted_count)
         save = partial(self._record, writer, book, plans, False)
         writer.report = Reporter(self.counts, self._pacer, self._control, save)
@@ -170,7 +171,7 @@ class Delivery:
                     require_arrival(plan, is_set=plan.layout.source in request.sets)
             for transaction in definitions.finishes:
                 writer.execute(transaction)
-        except (OutOfTime, Interrupted):
+        except OutOfTime, Interrupted:
             with suppress(OutOfTouch, OutOfTime, Interrupted):
                 self._record(writer, book, plans, is_finished=False)
             raise
@@ -192,10 +193,10 @@ class Delivery:
     def _guard(self, sets: Sequence[Plan], tables: Sequence[Plan], book: status.Book) -> None:
         lists = [(pointer(tables[0].layout, plan.layout), plan) for plan in sets]
         for plan in (*sets, *tables):
-            guards.refuse_unwritable(plan)
+            refusals.refuse_unwritable(plan)
         for plan in tables:
             if plan.name not in self.settings.allow_removal:
-                guards.refuse_removal(
+                refusals.refuse_removal(
                     plan,
                     lists if plan is tables[0] else [],
                     book.rows.get(plan.name),

@@ -135,7 +135,7 @@ class UniqueKey:
     is_primary: bool = False
 
     @classmethod
-    def on(cls, columns: Iterable[str], is_primary: bool = False) -> "UniqueKey":
+    def on(cls, columns: Iterable[str], is_primary: bool = False) -> UniqueKey:
         return cls(tuple(KeyPart((column,)) for column in columns), is_primary)
 
     @property
@@ -164,7 +164,7 @@ class Index:
     # The SQL from which a database of the same family makes its like.
     sql: str | None = None
 
-    def serves_as(self, other: "Index") -> bool:
+    def serves_as(self, other: Index) -> bool:
         ours, theirs = ([name.lower() for name in index.columns] for index in (self, other))
         if other.is_unique:
             return self.is_plain and self.is_unique and ours == theirs

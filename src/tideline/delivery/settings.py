@@ -64,7 +64,7 @@ class Settings:
         return started + self.budget if self.budget else None
 
     @classmethod
-    def from_environment(cls, environment: Mapping[str, str]) -> "Settings":
+    def from_environment(cls, environment: Mapping[str, str]) -> Settings:
         chosen = {}
         for setting in fields(cls):
             variable = f"TIDELINE_{setting.name.upper()}"

@@ -21,7 +21,7 @@ class Reading:
     filled: Counter[str]
 
     @classmethod
-    def from_row(cls, row: Mapping[str, Any]) -> "Reading":
+    def from_row(cls, row: Mapping[str, Any]) -> Reading:
         group_sizes: Counter[str] = Counter()
         filled: Counter[str] = Counter()
         for group in json.loads(row["sizes"] or "[]"):

@@ -18,9 +18,9 @@ from dbt_common.exceptions import DbtRuntimeError, env_secrets, scrub_secrets
 
 from tideline.alerts import channels, log
 from tideline.alerts.news import Alert, Check, as_day, compare
+from tideline.delivery.report.status import now
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
-from tideline.delivery.status import now
 from tideline.errors import TidelineError
 from tideline.plugins import lineage
 
@@ -86,7 +86,7 @@ class Announcer:
         }
 
     @contextmanager
-    def delivery(self, model_id: str, target: str) -> Iterator["DeliveryReport"]:
+    def delivery(self, model_id: str, target: str) -> Iterator[DeliveryReport]:
         """Announces what a delivery warned of or left undone. If it fails, so does its model."""
         self._delivering.add(model_id)
         report, scope = DeliveryReport(target), f"{model_id} delivery {target}"
@@ -143,7 +143,7 @@ class Announcer:
         self._ended.setdefault(COMMAND, None)
         try:
             self.settle()
-        except (duckdb.Error, TidelineError, DbtRuntimeError):
+        except duckdb.Error, TidelineError, DbtRuntimeError:
             # With no warehouse to remember it, a failure is sent now or never.
             failures = [self._failure(id, error) for id, error in self._ended.items() if error]
             for channel in self._channels if failures and channels.is_wanted() else ():

@@ -22,11 +22,11 @@ from dbt_common.exceptions import DbtRuntimeError
 from dbt_common.invocation import get_invocation_id
 
 from tideline.alerts import log as alert_log
-from tideline.delivery import history
+from tideline.delivery.compare.download import TableCopy
 from tideline.delivery.control import Control, OutOfTime
 from tideline.delivery.databases import connect
 from tideline.delivery.destination import VARIABLE, named_target, remember, serving_url
-from tideline.delivery.extract import TableCopy
+from tideline.delivery.report import history
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
 from tideline.delivery.urls import Url, source_url

@@ -55,7 +55,7 @@ def filling_natively(parse_dict: Function) -> Function:
                 message.MergeFrom(type(message)(**{**values, "info": dated}))
             else:
                 message.MergeFrom(type(message)(**values))
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except AttributeError, KeyError, TypeError, ValueError:
             return parse_dict(values, message, *more, **options)
         return message
 

@@ -109,7 +109,7 @@ def _contents(generation: Path) -> dict[str, Domain]:
     """What a generation holds; nothing if it was never finished or its catalog is gone."""
     try:
         contents: dict[str, Domain] = json.loads((generation / CONTENTS).read_text())
-    except (FileNotFoundError, json.JSONDecodeError):
+    except FileNotFoundError, json.JSONDecodeError:
         return {}
     return contents if (generation / CATALOG).exists() else {}
 

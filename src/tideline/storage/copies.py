@@ -14,7 +14,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 from urllib.parse import quote, unquote
 
 import xxhash
@@ -24,8 +23,6 @@ from tideline.files import PARQUET_MARK, Listing, listing, needs_a_look
 from tideline.folders import data_url, state_folder
 from tideline.storage.stores import StoredFile, open_store, plain_name
 from tideline.storage.urls import explained, shown_url
-
-Result = TypeVar("Result")
 
 CHAINED = re.compile(r"^\w+::|::\w+://")
 _locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -108,7 +105,7 @@ class RemoteSource:
         with _locks[self._source]:
             try:
                 known = json.loads(notes.read_text())
-            except (FileNotFoundError, ValueError):  # A run was killed as it wrote them.
+            except FileNotFoundError, ValueError:  # A run was killed as it wrote them.
                 known = {}
             new = [copy for copy in unnamed if copy.name not in known]
             found = dict(zip(new, self._each(self._is_parquet, new), strict=True))
@@ -125,7 +122,7 @@ class RemoteSource:
         with explained(f"{self._shown}/{self._name(file)} cannot be read"):
             return self._store.head(file.path, len(PARQUET_MARK)) == PARQUET_MARK
 
-    def _each(self, work: Callable[[Path], Result], copies: list[Path]) -> list[Result]:
+    def _each[Result](self, work: Callable[[Path], Result], copies: list[Path]) -> list[Result]:
         with ThreadPoolExecutor(self._store.threads) as pool:
             return list(pool.map(work, copies))
 

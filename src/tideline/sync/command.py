@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import duckdb
 
-from tideline.delivery.comparison import Comparison
+from tideline.delivery.check import Comparison
 from tideline.delivery.control import Control, OutOfTime
 from tideline.delivery.databases import connect
 from tideline.delivery.destination import remember, serving_url

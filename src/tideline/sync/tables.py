@@ -9,15 +9,15 @@ from functools import cache
 
 import duckdb
 
-from tideline.delivery import status
+from tideline.delivery.compare.download import TableCopy
+from tideline.delivery.compare.narrow.row_texts import can_sift, sifted
+from tideline.delivery.compare.pair import Sides
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch
-from tideline.delivery.databases.mysql import MySql
-from tideline.delivery.extract import TableCopy
+from tideline.delivery.databases.mysql.database import MySql
+from tideline.delivery.report import status
 from tideline.delivery.request import Source
-from tideline.delivery.sides import Sides
 from tideline.errors import TidelineError
-from tideline.sync.sifting import can_sift, sifted
 
 
 def matching(database: Database, patterns: Sequence[str]) -> list[str]:

@@ -43,7 +43,7 @@ class Column:
 @dataclass
 class Pointer:
     columns: list
-    parent: "Table"
+    parent: Table
     referenced: list
     on_delete: str
     on_update: str

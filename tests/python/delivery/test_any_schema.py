@@ -152,7 +152,7 @@ def test_the_tables_end_equal_or_untouched(either, monkeypatch):
     outcomes = Counter()
     for seed in [*range(FIRST, FIRST + DRAWS), *RARE]:
         # Every other draw is sorted as a large delivery would be.
-        monkeypatch.setattr("tideline.delivery.ordering.stages.FEW_EDGES", 1000 * (seed % 2))
+        monkeypatch.setattr("tideline.delivery.order.stages.FEW_EDGES", 1000 * (seed % 2))
         try:
             outcome = play(either, seed)
         except BaseException as error:

@@ -4,7 +4,8 @@ import pytest
 from support.delivery import SqliteFile
 from support.mariadb import MYSQLD
 
-from tideline.delivery.databases import mysql_session, postgres_session
+from tideline.delivery.databases.mysql import session as mysql_session
+from tideline.delivery.databases.postgres import session as postgres_session
 from tideline.errors import TidelineError
 
 SELF = "id int primary key, parent int {}, foreign key (parent) references t (id) {}"

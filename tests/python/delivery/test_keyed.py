@@ -98,7 +98,7 @@ def test_composite_keys(either):
 
 
 def test_a_large_table_is_read_in_ranges_and_written_over_two_connections(server, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.databases.mysql_reader.VALUES_PER_READ", 19_000)
+    monkeypatch.setattr("tideline.delivery.databases.mysql.reader.VALUES_PER_READ", 19_000)
     model = "select 'k' || i as id, {} as hash from range({}, {}) as r(i)"
     server.deliver(model.format(0, 0, 25_000), **BY_HASH)
     assert server.deliver(model.format(1, 2000, 26_000), **BY_HASH) == (1000, 23_000, 2000)

@@ -20,10 +20,10 @@ from support.project import ROOT
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import OutOfTouch
-from tideline.delivery.databases.mysql_session import Session
-from tideline.delivery.status import now
+from tideline.delivery.databases.mysql.session import Session
+from tideline.delivery.report.status import now
 from tideline.delivery.urls import parse_url
-from tideline.delivery.writer import Writer
+from tideline.delivery.write.writer import Writer
 from tideline.errors import TidelineError
 
 AWKWARD_DEFAULTS = [
@@ -163,8 +163,8 @@ def test_a_spread_is_gradual_and_outlasts_the_idle_timeout(awkward):
 def test_the_status_row_moves_with_the_writing_and_the_log_gives_the_end(
     either, is_old, monkeypatch
 ):
-    monkeypatch.setattr("tideline.delivery.progress.SAVE_SECONDS", 0)
-    monkeypatch.setattr("tideline.delivery.progress.FIRST_LOG_SECONDS", 0)
+    monkeypatch.setattr("tideline.delivery.report.progress.SAVE_SECONDS", 0)
+    monkeypatch.setattr("tideline.delivery.report.progress.FIRST_LOG_SECONDS", 0)
     either.deliver(numbered(600), **BY_HASH)
     if is_old:
         either.query("alter table tideline_deliveries drop column moved_at")

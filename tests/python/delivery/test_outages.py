@@ -8,11 +8,11 @@ from support import postgres
 from support.delivery import BY_HASH, Harness, numbered, sequence, start_sync, until
 from support.mariadb import MYSQLD, Server
 
+from tideline.delivery.compare.download import TableCopy
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
-from tideline.delivery.databases.mysql_session import Session
-from tideline.delivery.extract import TableCopy
+from tideline.delivery.databases.mysql.session import Session
 from tideline.delivery.urls import parse_url
 
 
@@ -110,7 +110,7 @@ def sizes(monkeypatch):
 
 @pytest.mark.parametrize("key", KEYS)
 def test_every_read_comes_in_pieces(maria, key, sizes, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.databases.mysql_reader.VALUES_PER_READ", 200)
+    monkeypatch.setattr("tideline.delivery.databases.mysql.reader.VALUES_PER_READ", 200)
     declared, value = KEYS[key]
     maria.query(f"create table t (n int not null, {declared})")
     maria.query(f"insert into t select seq, {value} from {sequence(1, 1000)}")
@@ -119,8 +119,8 @@ def test_every_read_comes_in_pieces(maria, key, sizes, monkeypatch):
 
 
 def test_a_source_with_no_key_is_read_as_of_one_moment(server, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.databases.mysql_reader.VALUES_PER_READ", 10)
-    monkeypatch.setattr("tideline.delivery.databases.postgres_reader.FIRST_PAGES", 1)
+    monkeypatch.setattr("tideline.delivery.databases.mysql.reader.VALUES_PER_READ", 10)
+    monkeypatch.setattr("tideline.delivery.databases.postgres.reader.FIRST_PAGES", 1)
     server.query(
         f"create table t as select 1 as n, repeat('x', 300) as pad from {server.sequence(1, 100)}"
     )
@@ -134,7 +134,7 @@ def test_a_source_with_no_key_is_read_as_of_one_moment(server, monkeypatch):
 @pytest.mark.parametrize("frail", ["own_server"], indirect=True)
 @pytest.mark.parametrize("kind", ["int", "float", "int primary key"])
 def test_a_limit_on_statement_time_makes_the_pieces_smaller(frail, kind, sizes, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.databases.mysql_reader.SECONDS_PER_READ", 4000)
+    monkeypatch.setattr("tideline.delivery.databases.mysql.reader.SECONDS_PER_READ", 4000)
     frail.query(f"create table t (id {kind}, hash int, value text)")
     frail.deliver(numbered(5000))
     variable, limit = ("max_execution_time", 30_000) if MYSQLD else ("max_statement_time", 30)

@@ -6,11 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.delivery import BY_HASH, numbered, until
 
+from tideline.delivery.compare.download import TableCopy
 from tideline.delivery.control import Control
-from tideline.delivery.databases import connect, postgres_reader
+from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
-from tideline.delivery.databases.postgres_session import Session
-from tideline.delivery.extract import TableCopy
+from tideline.delivery.databases.postgres import reader
+from tideline.delivery.databases.postgres.session import Session
 from tideline.delivery.urls import parse_url
 from tideline.errors import TidelineError
 
@@ -191,9 +192,9 @@ def test_every_read_comes_in_pieces_that_shrink_when_the_server_ends_one(
     pg.deliver(model)
     sizes, query = [], Session.query
     monkeypatch.setattr(Session, "query", counted)
-    monkeypatch.setattr(postgres_reader, "BYTES_PER_READ", 5000)
+    monkeypatch.setattr(reader, "BYTES_PER_READ", 5000)
     if "partition" in definition:  # A cursor does not outlive an error.
-        monkeypatch.setattr(postgres_reader, "FIRST_ROWS", 100)
+        monkeypatch.setattr(reader, "FIRST_ROWS", 100)
     assert pg.deliver(model, patience=0) == (0, 0, 0)
     assert sum(sizes) == 3000
     assert Counter(pg.query("select * from t")) == Counter(pg.duck.sql(model).fetchall())

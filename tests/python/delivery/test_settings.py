@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 import pytest
 
-from tideline.delivery.pacing import MAX_BATCH, TRANSACTION_SECONDS, Pacer, Progress
 from tideline.delivery.settings import Settings
 from tideline.delivery.urls import parse_url
+from tideline.delivery.write.pacing import MAX_BATCH, TRANSACTION_SECONDS, Pacer, Progress
 from tideline.errors import TidelineError
 
 

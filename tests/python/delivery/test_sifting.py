@@ -6,14 +6,14 @@ import pytest
 from delivery.test_sync import TYPES
 from support.delivery import sequence, sync
 
-from tideline.delivery.extract import TableCopy
+from tideline.delivery.compare.download import TableCopy
 
 
 @pytest.fixture
 def copied_whole(monkeypatch):
     """Ranges of 120 values make a small table large. Lists the tables that were not sifted."""
     names, fill = [], TableCopy.fill
-    monkeypatch.setattr("tideline.delivery.databases.mysql_reader.VALUES_PER_READ", 120)
+    monkeypatch.setattr("tideline.delivery.databases.mysql.reader.VALUES_PER_READ", 120)
     monkeypatch.setattr(
         TableCopy, "fill", lambda copy, check: names.append(copy.table.name) or fill(copy, check)
     )

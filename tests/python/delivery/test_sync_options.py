@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import pytest
 from support.delivery import TIDELINE, Harness, SqliteFile, start_sync, sync
 
-from tideline.delivery.extract import TableCopy
+from tideline.delivery.compare.download import TableCopy
 
 
 class Pair:

@@ -9,7 +9,7 @@ from tideline.errors import TidelineError
 @pytest.fixture
 def large(either, monkeypatch):
     """A table of 300 rows, of which a run compares only a slice."""
-    monkeypatch.setattr("tideline.delivery.recheck.SLICE_ROWS", 100)
+    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 100)
     either.deliver(numbered(300), **BY_HASH)
     return either
 
@@ -38,7 +38,7 @@ def test_ignored_columns_lag_until_a_verify_run(large):
 
 
 def test_new_code_is_distrusted_until_a_run_has_finished(large, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
     large.deliver(numbered(900), **BY_HASH)
     corrected = numbered(900).replace("'v0'", "'corrected'")
     assert large.deliver(corrected, **BY_HASH) == (0, 0, 0)

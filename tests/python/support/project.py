@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import duckdb
 
-from tideline.delivery import recheck
+from tideline.delivery.compare import recheck
 
 ROOT = Path(__file__).parents[3]
 

@@ -73,7 +73,7 @@ class Pack:
     null: str
 
     @classmethod
-    def of_aggregates(cls, row: Sequence[Any]) -> list["Pack"] | None:
+    def of_aggregates(cls, row: Sequence[Any]) -> list[Pack] | None:
         """From the number of rows and, for each column, its joined values and how many are there.
 
         None if a value contains one of the markers.
@@ -89,7 +89,7 @@ class Pack:
         return [cls(columns, SEPARATOR, NULL)]
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Sequence[Any]]) -> "Pack":
+    def of_rows(cls, rows: Sequence[Sequence[Any]]) -> Pack:
         separator, null = (f"\x1f{uuid.uuid4().hex[:15]}" for _ in range(2))
         columns = (
             [null if v is None else v.hex() if type(v) is bytes else str(v) for v in column]
@@ -98,21 +98,21 @@ class Pack:
         return cls.of_columns(columns, separator, null)
 
     @classmethod
-    def of_columns(cls, columns: Iterable[Sequence[str]], separator: str, null: str) -> "Pack":
+    def of_columns(cls, columns: Iterable[Sequence[str]], separator: str, null: str) -> Pack:
         def pieces(texts: Sequence[str]) -> list[str]:
             starts = range(0, len(texts), PIECE_ROWS)
             return [separator.join(texts[start : start + PIECE_ROWS]) for start in starts]
 
         return cls([*map(pieces, columns)], separator, null)
 
-    def with_nulls(self, is_missing: Sequence[bool]) -> "Pack":
+    def with_nulls(self, is_missing: Sequence[bool]) -> Pack:
         """Add a column of NULLs at each marked place. DuckDB pads it to the others' length."""
         given = iter(self.columns)
         columns = [[self.null] if missing else next(given) for missing in is_missing]
         return Pack(columns, self.separator, self.null)
 
 
-Packs = Generator[Pack, None, None]
+Packs = Generator[Pack]
 
 
 class Records(Protocol):

@@ -1,0 +1,252 @@
+"""Planning for a table with a key: read it back, and diff it against its source in DuckDB."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from tideline.delivery import values
+from tideline.delivery.compare.changed_columns import mark_patches
+from tideline.delivery.compare.collation import add_tokens
+from tideline.delivery.compare.pair import DELETE, INSERT, UPDATE, Sides
+from tideline.delivery.compare.plan import Plan, count_filled, filled_marks, with_blanks_kept
+from tideline.delivery.compare.recheck import reason_to_doubt
+from tideline.delivery.compare.rendering import render_keyed
+from tideline.delivery.compare.row_filter import add_rows_that_move_in
+from tideline.delivery.databases.base import Change
+from tideline.delivery.request import Unfit
+from tideline.delivery.schema import Column
+from tideline.errors import TidelineError
+
+
+class NullsRepeat(TidelineError):
+    """Several rows have a NULL in the key, which the table's own unique key allows."""
+
+
+class HashInDoubt(Exception):
+    """The rows that were compared in every column give a reason to compare them all."""
+
+
+@dataclass
+class KeyedPlanner:
+    sides: Sides
+    # Columns that may differ without being a change.
+    lagging: Sequence[Column]
+    counts_values: bool
+    is_set: bool
+    groups: str | None
+    # Where in the key's range the writing starts.
+    start_key: str | None
+    start_anywhere: bool
+
+    def __post_init__(self) -> None:
+        self._layout = self.sides.layout
+        self._held, self._differences = self.sides.temp("held"), self.sides.temp("differences")
+        self._first = self.sides.names[self._layout.key[0]]
+
+    def plan(self, hashes: Sequence[Column] | None) -> Plan:
+        """Diff by key and by the columns in `hashes`, or by all of them for None."""
+        sides, layout = self.sides, self._layout
+        counts_values = self.counts_values and hashes is None
+        compared = layout.columns if hashes is None else hashes
+        compared = [c for c in compared if c not in layout.key and c not in self.lagging]
+        held_count = self._read(compared, counts_values)
+        found = self._find_differences(compared if held_count else None)
+        [(wanted_count,)] = sides.rows(f"select count(*) from {sides.relation}")
+        self._require_unique_key(
+            held_count + found[Change.INSERT] - found[Change.DELETE] == wanted_count
+        )
+        if layout.respells and found[Change.INSERT] and found[Change.DELETE] and self._respell():
+            found = self._find_differences(compared)
+        patched = mark_patches(sides, self.lagging) if found[Change.UPDATE] else ()
+        if hashes is not None and (
+            reason := reason_to_doubt(sides, self.lagging, patched, self.counts_values)
+        ):
+            raise HashInDoubt(reason)
+        is_counted = counts_values and held_count
+        filled = count_filled(sides, self._held, sides.wanted) if is_counted else {}
+        lost = self._lost_groups() if self.groups and found[Change.DELETE] else {}
+
+        if layout.watched:
+            self._pair_up(found.total())
+            sides = self.sides = with_blanks_kept(sides)
+        else:
+            sides.rows(f"drop table {self._held}")
+        unwanted_count = self._set_aside_unwanted() if self.is_set and found[Change.DELETE] else 0
+        start_key = self.start_key
+        if self.start_anywhere and found:
+            [(start_key,)] = sides.rows(
+                f"select {self._first}::varchar from {self._differences} using sample 1"
+            ) or [(None,)]
+        equal_count = sides.narrowing.equal_count if sides.narrowing else 0
+        return Plan(
+            sides,
+            render_keyed(sides, found, held_count, start_key, patched),
+            held_count + equal_count,
+            wanted_count + equal_count,
+            filled,
+            lost,
+            unwanted_count,
+            is_by_hash=hashes is not None,
+            lagging=tuple(self.lagging),
+        )
+
+    def _read(self, compared: Sequence[Column], counts_values: bool) -> int:
+        sides, layout = self.sides, self._layout
+        counted = layout.columns if counts_values else []
+        columns = list(dict.fromkeys([*layout.key, *compared, *counted, *layout.watched]))
+        held = sides.names if sides.narrowing else sides.held_values(columns)
+        fields = [
+            sides.aliased({column: held[column] for column in layout.key}),
+            f"{self._fingerprint(compared, held)} as fingerprint",
+            sides.aliased(held, sides.old_names),
+            filled_marks(sides, held) if counts_values else "",
+        ]
+        selected = ", ".join(filter(None, fields))
+        if sides.narrowing:
+            return sides.create(self._held, f"select {selected} from {sides.narrowing.held}")
+        count = sides.read_back(self._held, columns, selected)
+        if layout.source.where:
+            count += add_rows_that_move_in(sides, self._held, columns, selected)
+        return count
+
+    def _fingerprint(self, compared: Sequence[Column], named: Mapping[Column, str]) -> str:
+        if len(compared) > 1:
+            return f"md5_number({self.sides.literal((c, named[c]) for c in compared)})"
+        return named[compared[0]] if compared else "true"
+
+    def _find_differences(self, compared: Sequence[Column] | None) -> Counter[int]:
+        """Fill `differences` with each differing row's key and change. None: no row is held."""
+        sides = self.sides
+        key = (sides.names[column] for column in self._layout.key)
+        fingerprint = "null" if compared is None else self._fingerprint(compared, sides.names)
+        sides.create(
+            self._differences,
+            f"""
+            select
+                {", ".join(f"coalesce(wanted.{name}, held.{name}) as {name}" for name in key)},
+                case
+                    when is_wanted is null then {DELETE}
+                    when is_held is null then {INSERT}
+                    else {UPDATE}
+                end as change
+            from (
+                select {sides.key}, {fingerprint} as fingerprint, true as is_wanted
+                from {sides.wanted}
+            ) as wanted
+            full join (select *, true as is_held from {self._held}) as held
+                on {sides.same_key("wanted", "held")}
+            where
+                is_wanted is null
+                or is_held is null
+                or wanted.fingerprint is distinct from held.fingerprint
+                {f"or {self._is_respelled()}" if self._layout.respells else ""}
+            """,
+        )
+        return Counter(
+            dict(sides.rows(f"select change, count(*) from {self._differences} group by 1"))
+        )
+
+    def _is_respelled(self) -> str:
+        names, old = self.sides.names, self.sides.old_names
+        return " or ".join(f"held.{names[c]} is distinct from {old[c]}" for c in self._layout.key)
+
+    def _respell(self) -> int:
+        """Give the source's key to each held row that the table would take for the same row."""
+        sides, key = self.sides, self._layout.key
+        assert self._layout.index
+        rows = f"from {self._differences} where change != {UPDATE}"
+        add_tokens(
+            sides, "spellings", rows, self._layout.index.parts, {c: sides.names[c] for c in key}
+        )
+        assignments = ", ".join(f"{sides.names[c]} = new.{sides.names[c]}" for c in key)
+        [(count,)] = sides.rows(f"""
+            update {self._held} as held set {assignments}
+            from spellings as old join spellings as new using (token)
+            where old.change = {DELETE} and new.change = {INSERT}
+                and {sides.same_key("old", "held")}
+        """)
+        return int(count)
+
+    def _pair_up(self, change_count: int) -> None:
+        sides, changed = self.sides, self.sides.temp("changed")
+        fields = ", ".join(
+            [
+                *(
+                    f"{'found' if column in self._layout.key else 'wanted'}.{name}"
+                    for column, name in sides.names.items()
+                ),
+                *sides.old_names.values(),
+            ]
+        )
+        with_wanted = f"join {sides.wanted} as wanted on {sides.same_key('found', 'wanted')}"
+        sides.create(
+            changed,
+            f"""
+            select {sides.first_id} + found.rowid as id, change, {fields}
+            from {self._differences} as found
+            left {with_wanted}
+            left join {self._held} as held on {sides.same_key("found", "held")}
+            """,
+        )
+        sides.rows(f"""
+            create or replace temp view {sides.temp("pairs")} as
+            from {changed}
+            union all
+            select {sides.first_id + change_count} + found.rowid, null, {fields}
+            from {self._held} as found
+            anti join {self._differences} as other on {sides.same_key("found", "other")}
+            {with_wanted}
+        """)
+
+    def _set_aside_unwanted(self) -> int:
+        sides = self.sides
+        is_unwanted = (
+            f"change = {DELETE} and {self._first} not in (select {self._first} from {sides.wanted})"
+        )
+        count = sides.create(
+            sides.temp("unwanted"), f"from {self._differences} where {is_unwanted}"
+        )
+        for table in (self._differences, *[sides.temp("changed")] * bool(self._layout.watched)):
+            sides.rows(f"delete from {table} where {is_unwanted}")
+        return count
+
+    def _require_unique_key(self, counts_add_up: bool) -> None:
+        sides, layout = self.sides, self._layout
+        name = layout.table.name
+        # A repeat of a key that the table has upsets the counts, so only new keys need grouping.
+        is_quick = counts_add_up and layout.has_row_key
+        suspects = {
+            f"The source of {name}": f"{self._differences} where change = {INSERT}"
+            if is_quick
+            else sides.wanted
+        }
+        if not layout.has_row_key:
+            suspects[name] = self._held
+        has_null = " or ".join(f"{sides.names[column]} is null" for column in layout.key)
+        for holder, rows in suspects.items():
+            for repeated in sides.rows(
+                f"select {sides.key} from {rows} group by {sides.key} having count(*) > 1"
+                f" order by {has_null} limit 1"
+            ):
+                error = Unfit if layout.index else TidelineError
+                error = NullsRepeat if layout.index and None in repeated else error
+                raise error(
+                    f"{holder} has several rows for the key {', '.join(map(repr, repeated))} in"
+                    f" ({', '.join(column.name for column in layout.key)}). Nothing was written."
+                    " Make the key unique, or choose another."
+                )
+
+    def _lost_groups(self) -> dict[str, int]:
+        lost = self._group_sizes(f"{self._differences} where change = {DELETE}")
+        # Nearly always, the rows that come have every group, and spare a look at all the others.
+        for sides in (self.sides, replace(self.sides, narrowing=None)):
+            if lost:
+                kept = self._group_sizes(sides.wanted)
+                lost = {name: size for name, size in lost.items() if name not in kept}
+        return lost
+
+    def _group_sizes(self, rows: str) -> dict[str, int]:
+        names = self.sides.names
+        key = ", ".join(f"{names[c]} as {values.identifier(c.name)}" for c in self._layout.key)
+        query = f"select {self.groups}, count(*) from (select {key} from {rows})"
+        return dict(self.sides.rows(f"{query} group by 1"))

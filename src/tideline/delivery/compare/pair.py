@@ -1,0 +1,197 @@
+"""A table and its source as DuckDB sees them. `held` is the table's side, `wanted` the source's."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from tideline.delivery import values
+from tideline.delivery.compare.download import field_names, load
+from tideline.delivery.databases.base import Change, Database, Packs
+from tideline.delivery.inspect.layout import Layout
+from tideline.delivery.request import Day
+from tideline.delivery.schema import Column
+
+DELETE, UPDATE, INSERT, DELETE_COPY = (f"{change.value}::tinyint" for change in Change)
+# Row ids are unique across the tables of a delivery: each table has this many.
+IDS_PER_TABLE = 1 << 40
+# The most values that one question to the database lists.
+ASKED_ROWS, ASKED_BYTES = 5000, 16 << 20
+
+Batches = Iterable[list[bytes]]
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """The rows of both sides that may differ, and the number of the others."""
+
+    # With the source's columns.
+    relation: str
+    # With comparable values.
+    held: str
+    equal_count: int
+    # The day that the table holds, if that is how the others are known to be equal.
+    day: Day | None = None
+
+
+@dataclass(frozen=True)
+class Sides:
+    """In its SQL the columns are `c0`, `c1`, …, so no user's name can clash with one of its own.
+
+    The old values of the watched columns are `h0`, `h1`, …. Where there are any, planning leaves
+    the table `changed`, with an `id`, a `change` and both kinds of value for each row, and the
+    view `pairs`, which also has the unchanged rows, with no `change`.
+    """
+
+    duck: DuckDBPyConnection
+    database: Database
+    layout: Layout
+    # The table's place in its delivery.
+    number: int
+    check: Callable[[], None]
+    narrowing: Narrowing | None = None
+
+    @cached_property
+    def names(self) -> dict[Column, str]:
+        return {column: f"c{number}" for number, column in enumerate(self.layout.columns)}
+
+    @cached_property
+    def old_names(self) -> dict[Column, str]:
+        return {column: f"h{number}" for number, column in enumerate(self.layout.watched)}
+
+    @cached_property
+    def new_names(self) -> dict[Column, str]:
+        """A column that is left to the server keeps its old value."""
+        return self.old_names | self.names
+
+    @property
+    def relation(self) -> str:
+        return (self.narrowing or self.layout.source).relation
+
+    @property
+    def wanted(self) -> str:
+        return self.comparable(self.relation)
+
+    def comparable(self, relation: str) -> str:
+        return f"(select {self.aliased(self.layout.expressions)} from {relation})"
+
+    def wanted_for(self, keys: str) -> str:
+        """The rows of `wanted` for a relation of keys. No other row has its values converted."""
+        expressions = self.layout.expressions
+        is_chosen = self.is_among(expressions, keys)
+        return f"(select {self.aliased(expressions)} from {self.relation} where {is_chosen})"
+
+    def is_among(self, named: Mapping[Column, str], keys: str) -> str:
+        """Whether a row's key is in a relation of keys.
+
+        Given a plain join, DuckDB may underrate a view and keep its wide rows in memory instead.
+        """
+        ours, theirs = (
+            f"struct_pack({', '.join(f'{self.names[c]} := {one[c]}' for c in self.layout.key)})"
+            for one in (named, self.names)
+        )
+        return f"coalesce({ours} in (select {theirs} from {keys}), false)"
+
+    @property
+    def key(self) -> str:
+        return ", ".join(self.names[column] for column in self.layout.key)
+
+    @property
+    def first_id(self) -> int:
+        return self.number * IDS_PER_TABLE
+
+    def temp(self, name: str) -> str:
+        """The name for a temporary table that outlives the planning of this table."""
+        return f"t{self.number}_{name}"
+
+    def aliased(
+        self, named: Mapping[Column, str], names: Mapping[Column, str] | None = None
+    ) -> str:
+        chosen = self.names if names is None else names
+        return ", ".join(f"{value} as {chosen[c]}" for c, value in named.items() if c in chosen)
+
+    def same_key(self, one: str, other: str) -> str:
+        return " and ".join(
+            f"{one}.{self.names[c]} {'is not distinct from' if c.nullable else '='}"
+            f" {other}.{self.names[c]}"
+            for c in self.layout.key
+        )
+
+    def has_moved(self, columns: Iterable[Column]) -> str:
+        """The condition for rows of `changed` that come, go, or change one of these columns."""
+        moves = (f"{self.old_names[c]} is distinct from {self.new_names[c]}" for c in columns)
+        return f"({' or '.join([f'change != {UPDATE}', *moves])})"
+
+    def held_values(self, columns: Sequence[Column]) -> dict[Column, str]:
+        """The comparable values of these columns, for the `selected` of `read_back`."""
+        return {
+            column: values.held(column, field) for column, field in field_names(columns).items()
+        }
+
+    def read_back(self, into: str, columns: Sequence[Column], selected: str) -> int:
+        count = load(self.duck, into, columns, selected, self.read(columns), self.check)
+        self.layout.source.wait_for_rows()
+        return count
+
+    def read(
+        self, columns: Sequence[Column], where: str | None = None, keys: Batches | None = None
+    ) -> Packs:
+        """The table's rows that the delivery is about, or those that meet `where`.
+
+        With `keys`, only those whose key is in one of these batches.
+        """
+        layout, where = self.layout, where or self.layout.source.where or "true"
+        if layout.is_new:
+            return
+        present = [column for column in columns if column not in layout.added]
+        packs = (
+            self._read_keys(present, where, keys)
+            if keys is not None
+            else self.database.read(layout.table, present, where)
+        )
+        with closing(packs):
+            for pack in packs:
+                yield pack.with_nulls([column in layout.added for column in columns])
+
+    def _read_keys(self, columns: Sequence[Column], where: str, keys: Batches) -> Packs:
+        database, table, key = self.database, self.layout.table, self.layout.key
+        name, names = database.quote_table(table.name), [column.name for column in key]
+        for batch in keys:
+            is_listed = database.is_one_of(name, names, b",".join(batch)).decode()
+            yield from database.read_few(table, columns, f"{is_listed} and {where}")
+
+    def key_batches(self, keys: str) -> Batches:
+        """The keys of a DuckDB relation, for `read`. They use `duck` as they are taken."""
+        literal = self.literal_of(self.layout.key)
+        return self.in_batches(f"select {literal} from {keys} order by {self.key}")
+
+    def literal(self, named: Iterable[tuple[Column, str]], brackets: str = "()") -> str:
+        """SQL that spells these values for the database."""
+        spelled = (", ".join(self.database.literal_parts(c, value)) for c, value in named)
+        return f"concat('{brackets[:1]}', " + ", ',', ".join(spelled) + f", '{brackets[1:]}')"
+
+    def literal_list(self, named: Mapping[Column, str]) -> str:
+        return f"[{', '.join(self.literal([one], brackets='') for one in named.items())}]"
+
+    def literal_of(self, columns: Iterable[Column]) -> str:
+        return self.literal((column, self.names[column]) for column in columns)
+
+    def in_batches(self, query: str) -> Iterator[list[bytes]]:
+        """The texts that a query gives, as many at a time as suit one statement."""
+        self.create("asked", f"select encode(text) as text from ({query}) as given (text)")
+        [(count, longest)] = self.rows("select count(*), max(octet_length(text)) from asked")
+        room = min(ASKED_BYTES, self.database.max_statement_bytes // 2)
+        step = max(1, min(ASKED_ROWS, room // ((longest or 0) + 4)))
+        for start in range(0, count, step):
+            rows = f"asked where rowid >= {start} and rowid < {start + step}"
+            yield [row[0] for row in self.rows(f"select text from {rows}")]
+
+    def create(self, name: str, query: str) -> int:
+        return int(self.rows(f"create or replace temp table {name} as {query}")[0][0])
+
+    def rows(self, sql: str) -> list[Any]:
+        self.check()
+        return self.duck.execute(sql).fetchall()

@@ -1,0 +1,143 @@
+"""Planning every table of a delivery: what to compare, and how. Nothing here writes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from duckdb import DuckDBPyConnection
+
+from tideline.delivery.compare import recheck
+from tideline.delivery.compare.keyed import HashInDoubt, KeyedPlanner, NullsRepeat
+from tideline.delivery.compare.multiset import plan_keyless
+from tideline.delivery.compare.narrow.day_before import expected_day, narrowed_since
+from tideline.delivery.compare.pair import Sides
+from tideline.delivery.compare.plan import Plan
+from tideline.delivery.compare.row_filter import with_file_filtered
+from tideline.delivery.compare.server_formats import with_spellings
+from tideline.delivery.compare.unused_sets import pointer
+from tideline.delivery.control import Control
+from tideline.delivery.databases.base import Database
+from tideline.delivery.inspect.keys import key_needed, needs_key
+from tideline.delivery.inspect.layout import Layout, match, relate
+from tideline.delivery.report.status import Status
+from tideline.delivery.request import Request, Source
+from tideline.delivery.schema import Column
+from tideline.delivery.settings import Settings
+from tideline.errors import TidelineError
+
+
+@dataclass(frozen=True)
+class Planning:
+    duck: DuckDBPyConnection
+    database: Database
+    request: Request
+    statuses: Mapping[str, Status]
+    # Tables that this run has created, whether or not it got to note that.
+    created: Collection[str]
+    settings: Settings
+    control: Control
+
+    def plans(self) -> list[Plan]:
+        """A plan for each of the request's sources, in their order."""
+        layouts = self._related([self._layout(source) for source in self.request.sources])
+        set_count = len(self.request.sets)
+        for layout in layouts[:set_count]:
+            pointer(layouts[set_count], layout)
+        return [
+            self._plan(Sides(self.duck, self.database, layout, number, self.control.check))
+            for number, layout in enumerate(layouts)
+        ]
+
+    def _layout(self, source: Source) -> Layout:
+        status = self.statuses.get(source.table)
+        signature = status.signature if status else None
+        if signature is None and source.table in self.created:
+            signature = ""
+        delivered = None if signature is None else signature.split(", ")
+        return match(self.duck, self.database, source, delivered)
+
+    def _related(self, layouts: list[Layout]) -> list[Layout]:
+        ids = [layout.table.id or layout.table.name for layout in layouts]
+        if repeated := [id for id in ids if ids.count(id) > 1]:
+            raise TidelineError(f"{repeated[0]} is named twice in one delivery.")
+        if all(layout.is_new for layout in layouts):
+            return layouts
+        set_count = len(self.request.sets)
+        sets, parent, together = ids[:set_count], ids[set_count], ids[set_count:]
+        # A parent's own keys to its sets hold, since sets come first and go last.
+        keys = [
+            k for k in self.database.foreign_keys if not (k.child == parent and k.parent in sets)
+        ]
+        return [
+            relate(layout, keys, [] if id in sets else together, self.settings.allow_cascade)
+            for id, layout in zip(ids, layouts, strict=True)
+        ]
+
+    def _plan(self, sides: Sides) -> Plan:
+        sides = with_spellings(with_file_filtered(sides.layout.source.narrow(sides)))
+        layout = sides.layout
+        counts_values = bool(self.request.as_of) and not self._may_remove(layout)
+        if layout.key:
+            try:
+                return self._plan_keyed(sides, counts_values)
+            except NullsRepeat:
+                has_other_key = any(
+                    set(layout.table.named(k.columns)) <= set(layout.columns)
+                    for k in layout.table.row_keys
+                )
+                if has_other_key or needs_key(layout.table, layout.source):
+                    names = ", ".join(column.name for column in layout.key)
+                    raise key_needed(
+                        layout.table, f"has several rows with NULL in ({names})"
+                    ) from None
+        return plan_keyless(replace(sides, layout=replace(layout, is_multiset=True)), counts_values)
+
+    def _plan_keyed(self, sides: Sides, counts_values: bool) -> Plan:
+        layout, source = sides.layout, sides.layout.source
+        status = self.statuses.get(source.table)
+        is_set = source in self.request.sets
+        is_backfill = layout.is_owned and not (status and status.signature == layout.signature)
+        is_thorough = is_backfill or self.settings.verify
+        lagging = () if is_thorough else layout.table.named(source.ignore)
+        planner = KeyedPlanner(
+            sides,
+            lagging=[column for column in lagging if column not in (*layout.key, *layout.watched)],
+            counts_values=counts_values,
+            is_set=is_set,
+            groups=self.request.groups if source is self.request.parent else None,
+            start_key=status.resume_key if status else None,
+            # A table with no status row has nowhere to note how far the last run came.
+            start_anywhere=bool(self.settings.budget) and not (status or layout.is_owned),
+        )
+        # A small table is compared whole, which costs no more than a slice of it.
+        if (
+            status
+            and status.vouches_for(layout, self.request.code)
+            and status.row_count > recheck.SLICE_ROWS
+            and layout.has_row_key
+            and (is_set or source.compare)
+            and not (is_thorough or layout.is_new or layout.added)
+        ):
+            hashes = layout.table.named(source.compare)
+            try:
+                return replace(planner, sides=self._narrowed(sides, status, hashes)).plan(hashes)
+            except HashInDoubt as doubt:
+                self.control.log(f"{source.table}: {doubt}. Comparing every row.")
+        return planner.plan(hashes=None)
+
+    def _narrowed(self, sides: Sides, status: Status, hashes: Sequence[Column]) -> Sides:
+        # A spread is in no hurry, and may have lent out the warehouse that holds the day before.
+        day = None if self.settings.spread else expected_day(sides, status, self.request.as_of)
+        if not (day and hashes):
+            return sides
+        if narrowed := narrowed_since(sides, day, hashes):
+            return narrowed
+        self.control.log(
+            f"{sides.layout.table.name} differs from the source's rows of {day.as_of:%Y-%m-%d}."
+            " Comparing every key."
+        )
+        return sides
+
+    def _may_remove(self, layout: Layout) -> bool:
+        is_set = layout.source in self.request.sets
+        table = self.request.parent.table if is_set else layout.table.name
+        return table in self.settings.allow_removal

@@ -1,0 +1,53 @@
+"""Asking the database how it will give back the values of types that parse their text."""
+
+from dataclasses import replace
+
+from tideline.delivery.compare.collation import add_tokens
+from tideline.delivery.compare.pair import Sides
+from tideline.delivery.databases.base import OutOfTouch
+from tideline.delivery.request import Unfit
+from tideline.delivery.schema import ANYTHING, Column, KeyPart, Kind, Spelling
+from tideline.delivery.values import quoted
+from tideline.errors import TidelineError
+
+SENT = Column("sent", Kind.TEXT, "text")
+
+
+def with_spellings(sides: Sides) -> Sides:
+    """The source's values as the table will spell them, so that equal ones compare as equal."""
+    spelled = {
+        column: _spelled(sides, column, column.spelling)
+        for column in sides.layout.columns
+        if column.spelling and column.spelling.plain != ANYTHING
+    }
+    expressions = {**sides.layout.expressions, **spelled}
+    return replace(sides, layout=replace(sides.layout, expressions=expressions))
+
+
+def _spelled(sides: Sides, column: Column, spelling: Spelling) -> str:
+    layout, answers = sides.layout, sides.temp(f"spelled_{sides.names[column]}")
+    value = layout.expressions[column]
+    is_plain = f"regexp_full_match(sent, {quoted(spelling.plain)})" if spelling.plain else "false"
+    layout.source.wait_for_rows()
+    if not sides.create(
+        "sent",
+        f"select distinct sent from (select {value} as sent from {layout.source.relation})"
+        f" where sent is not null and not {is_plain}",
+    ):
+        return value
+    place = f"{layout.table.name}.{column.name} ({column.declared})"
+    try:
+        add_tokens(sides, "known", "from sent", [KeyPart(("sent",), spelling.sql)], {SENT: "sent"})
+    except OutOfTouch:
+        raise
+    except TidelineError as error:
+        raise Unfit(f"{place} cannot hold a value. {error} Nothing was written.") from None
+    for (lost,) in sides.rows("from sent anti join known using (sent) limit 1"):
+        raise Unfit(
+            f"{place} cannot hold this value unchanged: '{lost[:80]}'. Nothing was written. Spell"
+            " it as the server prints it."
+        )
+    sides.create(
+        answers, "select sent as tideline_sent, decode(unhex(token[1])) as tideline_kept from known"
+    )
+    return f"coalesce((select tideline_kept from {answers} where tideline_sent = {value}), {value})"

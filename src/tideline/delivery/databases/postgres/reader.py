@@ -1,0 +1,174 @@
+"""Reading a table of PostgreSQL in statements that each stay short and small."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tideline.delivery.databases.base import NULL, SEPARATOR, Pack, Packs, TooSlow
+from tideline.delivery.databases.postgres.session import Session, TooLarge
+from tideline.delivery.schema import Column, Kind, Table
+from tideline.delivery.values import identifier, quoted
+
+FIRST_ROWS, FIRST_PAGES = 2000, 16
+SECONDS_PER_READ, BYTES_PER_READ = 0.25, 8 << 20
+# Where a row lies. A place can be reused, and each partition has its own, so it comes with the
+# row's hash and its partition.
+PLACE = Column("tideline_place", Kind.TEXT, "text")
+
+
+def row_hash(table: str) -> str:
+    return f"hashtextextended(row({table}.*)::text, 0)"
+
+
+@dataclass
+class _Step:
+    """The size of the next piece, in rows or in pages, from the time and the bytes of the last."""
+
+    size: int
+    seconds: float
+    _started: float = 0.0
+
+    def start(self) -> int:
+        self._started = time.monotonic()
+        return self.size
+
+    def end(self, packs: Sequence[Pack]) -> None:
+        took = max(time.monotonic() - self._started, 1e-6)
+        length = sum(len(text) for pack in packs for column in pack.columns for text in column)
+        self.size = max(
+            1, int(self.size * min(4, self.seconds / took, BYTES_PER_READ / (length + 1)))
+        )
+
+    def shrinks(self) -> bool:
+        self.size //= 4
+        return bool(self.size)
+
+
+@dataclass(frozen=True)
+class Reader:
+    session: Session
+    # The table as SQL names it.
+    name: str
+    columns: Sequence[Column]
+    where: str
+
+    def read(self, table: Table, max_seconds: float) -> Packs:
+        seconds = min(SECONDS_PER_READ, max_seconds / 5)
+        key = next((key for key in table.row_keys if key.is_exact), None)
+        if self.where != "true" and self._has_index():
+            yield from self._by_cursor(_Step(FIRST_ROWS, seconds))
+        elif key and not (table.has_cursor and self.session.has_snapshot):
+            yield from self._by_key(key.columns, _Step(FIRST_ROWS, seconds))
+        elif table.has_cursor:
+            yield from self._by_page(_Step(FIRST_PAGES, seconds))
+        else:
+            yield from self._by_cursor(_Step(FIRST_ROWS, seconds))
+
+    def read_at_once(self) -> Packs:
+        yield from self._piece(f"select {self._fields} from {self.name} where {self.where}")[0]
+
+    def _has_index(self) -> bool:
+        plan = self.session.query(f"explain select from {self.name} where {self.where}")
+        return not any("Seq Scan" in line for (line,) in plan)
+
+    def _by_key(self, key: Sequence[str], step: _Step) -> Packs:
+        """A row keeps its key while others write, so these pieces need no common snapshot."""
+        order = ", ".join(f"{self.name}.{identifier(name)}" for name in key)
+        kept = ", ".join(f"{self.name}.{identifier(name)} as k{n}" for n, name in enumerate(key))
+        last = [f"concat((array_agg(k{n}))[count(*)])" for n in range(len(key))]
+        lower = "true"
+        while True:
+            size = step.start()
+            rows = (
+                f"select {self._fields}, {kept}, {self.where} as is_chosen from {self.name}"
+                f" where {lower} order by {order} limit {size}"
+            )
+            try:
+                packs, (count, *bound) = self._piece(
+                    rows, ["count(*)", *last], self.where != "true"
+                )
+            except TooSlow, TooLarge:
+                if not step.shrinks():
+                    raise
+                continue
+            step.end(packs)
+            yield from packs
+            if count < size:
+                return
+            lower = f"({order}) > ({', '.join(map(quoted, bound))})"
+
+    def _by_page(self, step: _Step) -> Packs:
+        """The fastest way, but an update moves its row, so it takes one snapshot."""
+        with self.session.snapshot(self.name):
+            [(page_count,)] = self.session.query(
+                f"select pg_relation_size({quoted(self.name)}) / current_setting('block_size')::int"
+                f" from (select count(*) from {self.name} where false) as locked"
+            )
+            start = 0
+            while start < page_count:
+                end = min(start + step.start(), page_count)
+                try:
+                    packs, _ = self._piece(
+                        f"select {self._fields} from {self.name}"
+                        f" where ctid >= '({start},0)' and ctid < '({end},0)' and {self.where}"
+                    )
+                except TooSlow, TooLarge:
+                    if not step.shrinks():
+                        raise
+                    continue
+                step.end(packs)
+                yield from packs
+                start = end
+
+    def _by_cursor(self, step: _Step) -> Packs:
+        """For views, partitions, and the few rows that an index finds."""
+        with self.session.snapshot(self.name):
+            self.session.query(
+                "declare tideline_rows no scroll cursor for"
+                f" select {self._fields} from {self.name} where {self.where}"
+            )
+            while rows := self.session.query(f"fetch {step.start()} from tideline_rows"):
+                pack = Pack.of_rows(rows)
+                step.end([pack])
+                yield pack
+            self.session.query("close tideline_rows")
+
+    def _piece(
+        self, rows: str, more: Sequence[str] = (), is_filtered: bool = False
+    ) -> tuple[list[Pack], Sequence[Any]]:
+        """The rows of a query, packed by the server if it can be, and `more` aggregates of them."""
+        names = [f"f{number}" for number in range(len(self.columns))]
+        parts = ["count(*)"]
+        for name in names:
+            parts += [f"string_agg(coalesce({name}, '{NULL}'), '{SEPARATOR}')", f"count({name})"]
+        parts = [part + " filter (where is_chosen)" * is_filtered for part in parts]
+        # The offset keeps the server from working out each field twice.
+        piece = f"from ({rows} offset 0) as piece"
+        [row] = self.session.attempt(f"select {', '.join([*parts, *more])} {piece}")
+        packs = Pack.of_aggregates(row[: len(parts)])
+        if packs is None:
+            chosen = " where is_chosen" * is_filtered
+            plain = self.session.attempt(f"select {', '.join(names)} {piece}{chosen}")
+            packs = [Pack.of_rows(plain)] * bool(plain)
+        return packs, row[len(parts) :]
+
+    @property
+    def _fields(self) -> str:
+        fields = (f'{self._field(column)} collate "C"' for column in self.columns)
+        return ", ".join(f"{field} as f{number}" for number, field in enumerate(fields))
+
+    def _field(self, column: Column) -> str:
+        value = identifier(column.name)
+        if column == PLACE:
+            return f"format('(%s,%L,%s)', tableoid, ctid, {row_hash(self.name)})"
+        if column.kind is Kind.BINARY:
+            return f"encode({value}, 'hex')"
+        if column.declared == "boolean":
+            return f"{value}::int::text"
+        if column.kind is Kind.DATETIME:
+            return f"{value}::timestamp::text"
+        if column.kind is Kind.TEXT and column.type_name != "char" and column.declared != "text":
+            # For some types a cast to text is not how they print.
+            return f"(case num_nulls({value}) when 0 then concat({value}) end)"
+        return f"{value}::text"

@@ -1,0 +1,252 @@
+"""Matching a model's columns and key to the table's, before anything is read or written."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from duckdb import DuckDBPyConnection
+
+from tideline.delivery import values
+from tideline.delivery.databases.base import Database, Records
+from tideline.delivery.inspect.keys import choose_key
+from tideline.delivery.inspect.new_table import Blueprint
+from tideline.delivery.request import Source, Unfit
+from tideline.delivery.schema import (
+    ANYTHING,
+    Column,
+    ForeignKey,
+    Index,
+    Kind,
+    Spelling,
+    Table,
+    UniqueKey,
+    mentioned,
+)
+from tideline.errors import TidelineError
+
+# Changes of type that leave the values to decide. Dates come as text when one is 0000-00-00.
+INTERCHANGEABLE = [
+    {Kind.INTEGER, Kind.DECIMAL},
+    *({Kind.TEXT, kind} for kind in (Kind.DATE, Kind.DATETIME, Kind.TIME)),
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    source: Source
+    # The table as it will be, once created or given its `added` columns.
+    table: Table
+    is_new: bool
+    is_owned: bool
+    added: tuple[Column, ...]
+    # The columns to write, each with the expression for its comparable value in the model.
+    expressions: Mapping[Column, str]
+    key: tuple[Column, ...]
+    # Rows compare by all their values. A key then only pairs up the rows that have one.
+    is_multiset: bool
+    # Indexes that the source asks for and the table lacks.
+    missing_indexes: tuple[Index, ...] = ()
+    # Foreign keys between this table and tables that are written with it.
+    links: tuple[ForeignKey, ...] = ()
+    # Foreign keys of other tables that point here, and those of them that must not cascade.
+    outside: tuple[ForeignKey, ...] = ()
+    protected: tuple[ForeignKey, ...] = ()
+    # ENUM columns in which some changed row holds '' and keeps it, though it cannot be written.
+    kept_blank: tuple[Column, ...] = ()
+
+    @property
+    def columns(self) -> list[Column]:
+        return list(self.expressions)
+
+    @property
+    def signature(self) -> str:
+        return ", ".join(sorted(column.name.lower() for column in self.columns))
+
+    @cached_property
+    def left_to_server(self) -> list[Column]:
+        return [c for c in self.table.columns if c not in self.expressions and not c.generated]
+
+    @cached_property
+    def index(self) -> UniqueKey | None:
+        """The table's unique key on just the key's columns."""
+        keys = (key for key in self.table.unique_keys if not key.is_computed)
+        return next((k for k in keys if set(self.table.named(k.columns)) == set(self.key)), None)
+
+    @property
+    def has_row_key(self) -> bool:
+        """Whether the table itself sees to it that the key finds one row."""
+        return self.index in self.table.row_keys
+
+    @property
+    def respells(self) -> bool:
+        """Whether a key can change its bytes and stay the same to the table, as de to DE."""
+        return bool(self.index and not self.index.is_exact)
+
+    @cached_property
+    def updated(self) -> tuple[Column, ...]:
+        changing = (column for column in self.columns if not column.is_fixed)
+        return tuple(c for c in changing if self.respells or c not in self.key)
+
+    @property
+    def fixed(self) -> list[Column]:
+        """The columns that an update must leave as they are."""
+        return [c for c in self.columns if c.is_fixed and self.key and c not in self.key]
+
+    @property
+    def may_alter(self) -> bool:
+        """Where triggers are hidden, only a table that tideline made is taken to have none."""
+        return not self.is_owned if self.table.may_alter is None else self.table.may_alter
+
+    @property
+    def upserts(self) -> bool:
+        """Whether an upsert can find no other row than UPDATE would, and do nothing else."""
+        return (
+            self.has_row_key
+            and self.table.takes_upserts
+            and len(self.table.unique_keys) == 1
+            and not (self.left_to_server or self.may_alter or self.kept_blank)
+        )
+
+    def records(self, database: Database) -> Records | None:
+        """A record has no room for a key's old spelling beside its new one."""
+        return None if self.respells else database.records(self.table, self.expressions)
+
+    @property
+    def is_order_free(self) -> bool:
+        """Whether no change can depend on another, even in a way that the planner cannot see."""
+        is_alone = len(self.table.unique_keys) <= self.has_row_key
+        return is_alone and not (self.is_multiset or self.may_alter or self.outside)
+
+    @property
+    def can_be_narrowed(self) -> bool:
+        """Whether a plan needs to know nothing of the unchanged rows but their number."""
+        return (
+            self.has_row_key
+            and set(self.watched) <= set(self.key)
+            and not (self.is_new or self.added or self.links or self.source.where)
+        )
+
+    @property
+    def is_scanned(self) -> bool:
+        return not self.table.indexed & {column.name for column in self.key}
+
+    @cached_property
+    def referenced(self) -> set[Column]:
+        keys = (key for key in (*self.links, *self.outside) if key.parent == self.table.id)
+        return {column for key in keys for column in self.table.named(key.referenced)}
+
+    @cached_property
+    def watched(self) -> list[Column]:
+        """The columns whose old values decide how a row is written. Most tables have none."""
+        table, found = self.table, set(self.referenced)
+        for key in table.unique_keys:
+            if key is not self.index or self.respells or self.is_multiset:
+                found.update(c for c in table.named(key.columns) if c in self.expressions)
+        for link in self.links:
+            found.update(table.named(link.columns) if link.child == table.id else ())
+        found.update(filter(values.may_hold_blank, self.columns))
+        found.update(self.fixed)
+        return [c for c in table.columns if c in found or c in self.key] if found else []
+
+
+def match(
+    duck: DuckDBPyConnection, database: Database, source: Source, delivered: Collection[str] | None
+) -> Layout:
+    """`delivered` are the columns that an owned table has had from the source."""
+    existing = database.describe(source.table)
+    types = {row[0]: row[1] for row in duck.execute(f"describe from {source.relation}").fetchall()}
+    types = {n: t for n, t in types.items() if _is_asked_for(database, n, source, existing)}
+    spelling = {name.lower(): name for name in types}
+    named = [*source.key, *source.compare, *source.ignore, *source.max_loss, *source.types]
+    named += [name for index in source.indexes for name in index.columns]
+    if unknown := [name for name in named if name.lower() not in spelling]:
+        raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
+
+    blueprint = Blueprint(duck, database, source, types)
+    table = existing or blueprint.table()
+    is_owned = delivered is not None or existing is None
+    added = tuple(blueprint.added_column(name) for name in types if not table.column(name))
+    problems = []
+    if added and not is_owned:
+        problems.append(f"lacks the column {_names(added)}, and tideline does not own it")
+    table = replace(table, columns=tuple(_as_fed(c, source) for c in table.columns + added))
+    added = table.named(column.name for column in added)
+
+    expressions = {}
+    for column in table.columns:
+        name = spelling.get(column.name.lower())
+        if column.generated:
+            continue
+        if name is None:
+            # A column that the model used to fill would go stale unnoticed.
+            is_needed = not column.fills_itself or column.name.lower() in (delivered or ())
+            if is_needed and not source.columns:
+                problems.append(f"has the column {column.name}, which the source lacks")
+            continue
+        if is_owned and not source.is_copy:
+            kinds = {column.kind, blueprint.added_column(name).kind}
+            if len(kinds) > 1 and kinds not in INTERCHANGEABLE:
+                wished = blueprint.declared_type(name) or types[name]
+                problems.append(f"has {name} as {column.declared}, the source as {wished}")
+        value = values.identifier(name)
+        expressions[column] = values.from_model(column, value, types[name], table.name)
+    if problems:
+        raise Unfit(
+            f"{table.name} {'; it '.join(problems)}. Nothing was written. Change the source or"
+            " the table so that they agree."
+        )
+    left_out = (
+        c.name for c in (source.original.columns if source.original else ()) if c.name not in types
+    )
+    if not existing and (needed := mentioned(left_out, source.where or "")):
+        raise TidelineError(
+            f"--where uses {', '.join(needed)}, which the new table {table.name} would lack."
+            " Nothing was written. Add that to --columns."
+        )
+    key = choose_key(table, source, expressions)
+    missing = blueprint.missing_indexes(table) if existing else ()
+    return Layout(source, table, not existing, is_owned, added, expressions, key, not key, missing)
+
+
+def relate(
+    layout: Layout,
+    foreign_keys: Sequence[ForeignKey],
+    together: Collection[str],
+    may_cascade: Collection[str],
+) -> Layout:
+    """Add the foreign keys. `together` has the ids of the tables that are written with it."""
+    here = layout.table.id
+    links = [
+        key
+        for key in foreign_keys
+        if here in (key.child, key.parent) and key.child in together and key.parent in together
+    ]
+    outside = [key for key in foreign_keys if key.parent == here and key.child not in together]
+    protected = [key for key in outside if not key.is_from(may_cascade)]
+    if where := layout.source.where:
+        # The rows that the condition leaves out are outside the delivery too.
+        is_left_out = f"{where} is not true"
+        outside += [replace(key, only=is_left_out) for key in links if key.parent == here]
+    return replace(layout, links=tuple(links), outside=tuple(outside), protected=tuple(protected))
+
+
+def _as_fed(column: Column, source: Source) -> Column:
+    """A copy of the same type is spelled as this one spells it, to the last zero."""
+    original = source.original and source.original.column(column.name)
+    if original and original.spelling and original.spelling == column.spelling:
+        return replace(column, spelling=Spelling(column.spelling.sql, plain=ANYTHING))
+    return replace(column, keeps_zeros=False)
+
+
+def _is_asked_for(database: Database, name: str, source: Source, table: Table | None) -> bool:
+    if name not in source.incidental or name.lower() in map(str.lower, source.key):
+        return True
+    column = table and table.column(name)
+    if not (table and column):
+        return False
+    pointers = (key for key in database.foreign_keys if key.parent == table.id)
+    return not column.is_incidental or any(column.name in key.referenced for key in pointers)
+
+
+def _names(columns: Sequence[Column]) -> str:
+    return ", ".join(column.name for column in columns)

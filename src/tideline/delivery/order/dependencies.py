@@ -1,0 +1,189 @@
+"""Finding which changes must wait for which, and refusing a source that the tables cannot hold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from tideline.delivery.compare.collation import add_tokens, roughly
+from tideline.delivery.compare.pair import INSERT, UPDATE, Sides
+from tideline.delivery.compare.plan import Plan
+from tideline.delivery.schema import Column, ForeignKey, KeyPart, UniqueKey
+from tideline.errors import TidelineError
+
+EDGES = "edges"
+STAYS = f"change in ({INSERT}, {UPDATE})"
+
+
+class Reason(Enum):
+    # The first row gives up a unique value that the second takes.
+    FREES = auto()
+    # The first row stops pointing to a value that the second gives up.
+    LETS_GO = auto()
+    # The first row takes a value that the second points to.
+    PROVIDES = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """Why one row comes before another, and the columns of each that this is about."""
+
+    reason: Reason
+    first: tuple[Column, ...]
+    second: tuple[Column, ...]
+    foreign_key: ForeignKey | None = None
+
+
+def find_dependencies(plans: Sequence[Plan]) -> list[Link]:
+    """Fill `EDGES` with the ids `first` and `second`, and the number of their link."""
+    links: list[Link] = []
+    plans[0].sides.rows(
+        f"create or replace temp table {EDGES} (first bigint, second bigint, link int)"
+    )
+    by_id = {plan.layout.table.id: plan.sides for plan in plans}
+    for plan in filter(lambda plan: plan.changes, plans):
+        layout = plan.layout
+        for key in layout.table.unique_keys:
+            if key is not layout.index or layout.respells or layout.is_multiset:
+                _add_unique_key(plan.sides, key, links)
+        for link in layout.links:
+            if link.parent == layout.table.id:
+                _add_foreign_key(by_id[link.child], plan.sides, link, links)
+    return links
+
+
+def _add_unique_key(sides: Sides, key: UniqueKey, links: list[Link]) -> None:
+    """A part that is left to the server is unknown, so rows may clash whatever it holds."""
+    table = sides.layout.table
+    parts = [p for p in key.parts if any(c in sides.names for c in table.named(p.columns))]
+    every = table.named(key.columns)
+    if not parts or any(c.auto_increment and c not in sides.names for c in every):
+        return
+    columns = tuple(column for column in every if column in sides.names)
+    moved = f"{sides.temp('changed')} where {sides.has_moved(columns)}"
+    unknown = dict.fromkeys(every, "null::varchar")
+    old, new = (
+        {**unknown, **{c: names[c] for c in columns}} for names in (sides.old_names, sides.names)
+    )
+    if not sides.rows(f"from {moved} and {STAYS} limit 1"):
+        return
+    if columns == every and not key.is_computed:
+        _require_distinct(sides, key, new)
+    if add_tokens(sides, "freed", f"from {moved} and change != {INSERT}", parts, old):
+        add_tokens(sides, "taken", f"from {moved} and {STAYS}", parts, new)
+        _add_edges(
+            sides,
+            links,
+            Link(Reason.FREES, columns, columns),
+            "select freed.id, taken.id from freed join taken using (token)"
+            " where freed.id != taken.id",
+        )
+
+
+def _require_distinct(sides: Sides, key: UniqueKey, named: Mapping[Column, str]) -> None:
+    """Ask the database about values that look alike. Any that this misses fail their batch."""
+    alike = ", ".join(
+        roughly(column, value, part.prefix) if part.sql else value
+        for (column, value), part in zip(named.items(), key.parts, strict=True)
+    )
+    listed = ", ".join(named.values())
+    suspects = (
+        f"select {listed} from {sides.wanted} qualify count(*) over (partition by {alike}) > 1"
+    )
+    add_tokens(sides, "suspects", suspects, key.parts, named)
+    for clash in sides.rows(
+        f"select {listed} from suspects qualify count(*) over (partition by token) > 1 limit 1"
+    ):
+        how = "repeat" if key.is_exact else "collide under the collation"
+        raise TidelineError(
+            f"The source has values that {how} in the unique key ({', '.join(key.columns)}) of"
+            f" {sides.layout.table.name}, such as {', '.join(map(repr, clash))}. Nothing was"
+            " written. Merge those rows in the source, or change the key."
+        )
+
+
+def _add_foreign_key(child: Sides, parent: Sides, key: ForeignKey, links: list[Link]) -> None:
+    referenced = parent.layout.table.named(key.referenced)
+    pointers = child.layout.table.named(key.columns)
+    parts = [parent.database.compared(parent.layout.table, column) for column in referenced]
+    parents, children = _End(parent, referenced, parts), _End(child, pointers, parts)
+
+    moved = parent.has_moved(referenced)
+    freed_count = parents.store("freed", "changed", moved, is_old=True)
+    if not parents.store("taken", "changed", moved, is_old=False) and not freed_count:
+        return
+    if not parent.database.minds_spelling:
+        parent.rows(
+            "delete from freed using taken where freed.id = taken.id and freed.token = taken.token"
+        )
+
+    # A row that does not change must still make way if the row that it points to does.
+    children.store("pointing", "pairs" if freed_count else "changed", "true", is_old=False)
+    if freed_count:
+        _require_parents(parents, children)
+        children.store("pointed", "pairs", "true", is_old=True)
+        _add_edges(
+            child,
+            links,
+            Link(Reason.LETS_GO, pointers, referenced, key),
+            "select pointed.id, freed.id from pointed join freed using (token)",
+        )
+    _add_edges(
+        child,
+        links,
+        Link(Reason.PROVIDES, referenced, pointers, key),
+        f"""
+        select freed.id, pointing.id from freed join pointing using (token)
+        union
+        select taken.id, pointing.id from taken join pointing using (token)
+        where case
+            when pointing.change is null then token in (select token from freed)
+            else pointing.change = {UPDATE} or pointing.id != taken.id
+        end
+        """,
+    )
+
+
+@dataclass(frozen=True)
+class _End:
+    """The columns at one end of a foreign key, and how the parent compares them."""
+
+    sides: Sides
+    columns: tuple[Column, ...]
+    parts: Sequence[KeyPart]
+
+    def store(self, into: str, table: str, where: str, is_old: bool) -> int:
+        """The tokens of those rows of `changed` or `pairs` that exist before, or after."""
+        names = self.sides.old_names if is_old else self.sides.new_names
+        named = {
+            replace(column, name=part.columns[0]): names[column]
+            for column, part in zip(self.columns, self.parts, strict=True)
+        }
+        exists = f"change is distinct from {INSERT}" if is_old else f"(change is null or {STAYS})"
+        rows = (
+            f"select id, change, {', '.join(named.values())} from {self.sides.temp(table)}"
+            f" where {where} and {exists}"
+        )
+        return add_tokens(self.sides, into, rows, self.parts, named)
+
+
+def _require_parents(parents: _End, children: _End) -> None:
+    """Left to the server, such a row would be deleted or altered by a cascade, with no error."""
+    sides = children.sides
+    orphans = "pointing semi join freed using (token) anti join {} using (token) limit 1"
+    if not sides.rows(f"from {orphans.format('taken')}"):
+        return
+    parents.store("provided", "pairs", "true", is_old=False)
+    listed = ", ".join(sides.new_names[column] for column in children.columns)
+    for orphan in sides.rows(f"select {listed} from {orphans.format('provided')}"):
+        raise TidelineError(
+            f"A row of {sides.layout.table.name} points with"
+            f" ({', '.join(column.name for column in children.columns)}) to"
+            f" {', '.join(map(repr, orphan))}, which the source of"
+            f" {parents.sides.layout.table.name} no longer has. Nothing was written. Mend"
+            " the source."
+        )
+
+
+def _add_edges(sides: Sides, links: list[Link], link: Link, query: str) -> None:
+    if sides.rows(f"insert into {EDGES} select *, {len(links)} from ({query})")[0][0]:
+        links.append(link)

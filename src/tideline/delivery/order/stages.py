@@ -1,0 +1,194 @@
+"""Sorting the changes of related tables into stages, each of which waits only for earlier ones."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
+
+from tideline.delivery.compare.changes import Changes
+from tideline.delivery.compare.download import load_rows
+from tideline.delivery.compare.pair import Sides
+from tideline.delivery.compare.plan import Plan
+from tideline.delivery.databases.base import Change
+from tideline.delivery.order.cycles import Cycle, Edge
+from tideline.delivery.order.dependencies import EDGES, Link, find_dependencies
+from tideline.delivery.order.graph import is_cycle, waves
+from tideline.delivery.order.member import Member
+from tideline.delivery.order.stand_ins import StandIns
+from tideline.delivery.order.steps import Transaction
+from tideline.errors import TidelineError
+
+# DuckDB sorts a wide graph in a few passes and in bounded memory. Python gets a small one, or what
+# is left after so many passes: long chains, cycles, and what waits for them.
+FEW_EDGES, MAX_PASSES = 20_000, 50
+# Small cycles share their statements, up to about this many rows.
+SHARED_ROWS = 250
+
+
+def in_order(plans: Sequence[Plan]) -> list[Changes]:
+    """The plans' changes as they are if no row waits for another, and otherwise in one sequence."""
+    links = find_dependencies(plans) if any(plan.layout.watched for plan in plans) else []
+    if not links:
+        return [plan.changes for plan in plans]
+    sides = plans[0].sides
+    _sort_in_passes(sides)
+    sorter = _Sorter(plans, links, first_stage=MAX_PASSES)
+    sorter.sort()
+
+    usual = " union all ".join(
+        f"select {number * len(Change)} + action as action, text, rowid as place,"
+        f" {'id' if plan.layout.watched else '-1'} as id from {plan.changes.name}"
+        for number, plan in enumerate(plans)
+        if plan.changes
+    )
+    query = f"""
+        select action, text, coalesce(stage, 0) as stage, false as is_glued, place
+        from ({usual})
+        left join (select id, max(stage) as stage from stages group by id) using (id)
+        where id not in (select id from in_cycles)
+    """
+    if sorter.placed:
+        load_rows(sides.duck, "placed", "f0::bigint, f1::int", sorter.placed)
+        sides.rows("insert into stages from placed")
+    if sorter.steps:
+        fields = "f0::int as action, f1 as text, f2::int as stage, f3::boolean as is_glued, f4::int"
+        load_rows(sides.duck, "steps", fields, sorter.steps)
+        query += " union all from steps"
+    query = (
+        f"select action, null as first_key, text, stage, is_glued from ({query})"
+        f" order by stage, if(stage = 0, action // {len(Change)}, 0), place"
+    )
+    name = sides.temp("script")
+    return [Changes.store(sides.duck, sides.database, name, [*sorter.actions], query, True)]
+
+
+def _sort_in_passes(sides: Sides) -> None:
+    """Turn the edges whose first row waits for nothing into `stages`, again and again."""
+    sides.rows("create or replace temp table stages (id bigint, stage int)")
+    sides.rows("create or replace temp table in_cycles (id bigint)")
+    is_ready = f"first not in (select second from {EDGES})"
+    for stage in range(1, MAX_PASSES):
+        if sides.rows(f"select count(*) from {EDGES}")[0][0] <= FEW_EDGES:
+            break
+        sides.rows(
+            f"insert into stages select distinct second, {stage} from {EDGES} where {is_ready}"
+        )
+        if not sides.rows(f"delete from {EDGES} where {is_ready}")[0][0]:
+            break
+
+
+class _Sorter:
+    """Sorts what is left in `EDGES`: rows into `placed`, and the steps of cycles into `steps`."""
+
+    def __init__(self, plans: Sequence[Plan], links: Sequence[Link], first_stage: int) -> None:
+        self._plans, self._links, self._stage = plans, links, first_stage
+        self._sides = plans[0].sides
+        self._waits_for: dict[int, list[int]] = defaultdict(list)
+        for first, second in self._sides.rows(f"select first, second from {EDGES} order by all"):
+            self._waits_for[second].append(first)
+        self._waves = waves(self._waits_for)
+        self._unwritten = {id for wave in self._waves for one in wave for id in one}
+        usual = (action for plan in plans for action in plan.changes.actions)
+        self.actions = {action: number for number, action in enumerate(usual)}
+        self.placed: list[tuple[int, int]] = []
+        self.steps: list[tuple[int, str, int, bool, int]] = []
+
+    def sort(self) -> None:
+        cycles = [one for wave in self._waves for one in wave if is_cycle(one, self._waits_for)]
+        edges = self._edges_within(cycles) if cycles else {}
+        stand_ins = StandIns(
+            {plan.layout.table.id: plan.sides for plan in self._plans},
+            most=max(map(len, cycles), default=0) + SHARED_ROWS,
+            unwritten=self._unwritten,
+        )
+        # A cycle may need a parent to stand in that is written later, so it gets further tries.
+        while left := len(self._unwritten):
+            stuck = [one for wave in self._waves for one in self._sort_wave(wave, edges, stand_ins)]
+            if len(self._unwritten) == left:
+                raise _no_order(edges[stuck[0][0]])
+
+    def _sort_wave(
+        self, wave: Sequence[list[int]], edges: Mapping[int, list[Edge]], stand_ins: StandIns
+    ) -> list[list[int]]:
+        """Place what is ready. Gives the cycles that could not be untangled."""
+        ready = [one for one in wave if self._is_ready(one)]
+        single = [one[0] for one in ready if one[0] not in edges]
+        self.placed += [(id, self._stage) for id in single]
+        self._unwritten.difference_update(single)
+        self._stage += 1
+        cycles = [one for one in ready if one[0] in edges]
+        transaction, stuck = Transaction(self._sides.database), []
+        for one in cycles:
+            self._sides.check()
+            stand_ins.busy.update(one)
+            if stages := Cycle(edges[one[0]], self._sides.database, stand_ins).untangle():
+                transaction.add(stages)
+            else:
+                stand_ins.busy.difference_update(one)
+                stuck.append(one)
+            is_full = len(stand_ins.busy) >= SHARED_ROWS or stand_ins.are_spent
+            if is_full or not stages or one is cycles[-1]:
+                self._commit(transaction)
+                self._unwritten -= stand_ins.busy
+                stand_ins.release()
+                transaction = Transaction(self._sides.database)
+        return stuck
+
+    def _is_ready(self, component: list[int]) -> bool:
+        earlier = {other for id in component for other in self._waits_for.get(id, ())}
+        is_due = component[0] in self._unwritten
+        return is_due and self._unwritten.isdisjoint(earlier.difference(component))
+
+    def _commit(self, transaction: Transaction) -> None:
+        rows = sorted(transaction.rows, key=itemgetter(0))
+        for place, (stage, action, text) in enumerate(rows, start=1):
+            number = self.actions.setdefault(action, len(self.actions))
+            self.steps.append((number, text, self._stage + stage, place < len(rows), place))
+        self._stage += rows[-1][0] + 1 if rows else 0
+
+    def _edges_within(self, cycles: Sequence[list[int]]) -> dict[int, list[Edge]]:
+        """The edges of each cycle, under the id of its first row."""
+        cycle_of = {id: one[0] for one in cycles for id in one}
+        load_rows(self._sides.duck, "in_cycles", "f0::bigint as id", [(id,) for id in cycle_of])
+        members = {id: member for plan in self._plans for id, member in _members(plan)}
+        edges = defaultdict(list)
+        for first, second, link in self._sides.rows(
+            f"from {EDGES} semi join in_cycles on first = id order by all"
+        ):
+            if cycle_of[first] == cycle_of.get(second):
+                edges[cycle_of[first]].append((members[first], members[second], self._links[link]))
+        return dict(edges)
+
+
+def _members(plan: Plan) -> Iterable[tuple[int, Member]]:
+    sides = plan.sides
+    if not plan.layout.watched:
+        return
+
+    for id, change, old, new, handle in sides.rows(
+        f"select id, change, {sides.literal_list(sides.old_names)},"
+        f" {sides.literal_list(sides.names)}, {plan.handle}"
+        f" from {sides.temp('pairs')} semi join in_cycles using (id)"
+    ):
+        yield (
+            id,
+            Member(
+                plan.layout,
+                None if change is None else Change(change),
+                dict(zip(sides.old_names, old, strict=True)),
+                dict(zip(sides.names, new, strict=True)),
+                handle,
+                plan.changes.actions[0].probe,
+            ),
+        )
+
+
+def _no_order(edges: Sequence[Edge]) -> TidelineError:
+    places = {
+        f"{first.layout.table.name} ({', '.join(column.name for column in link.first)})"
+        for first, _, link in edges
+    }
+    return TidelineError(
+        f"Some rows wait for each other through {' and '.join(sorted(places))}, and none of them"
+        " has a value that it could hold meanwhile. Nothing was written. Let one of these columns"
+        " take NULL, or change these rows in two deliveries."
+    )

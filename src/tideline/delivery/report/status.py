@@ -1,0 +1,163 @@
+"""`tideline_deliveries`: a row for each table that tideline owns, or was asked to report on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from tideline.delivery.compare.plan import Plan
+from tideline.delivery.databases.base import Database, Statement
+from tideline.delivery.inspect.layout import Layout
+from tideline.delivery.request import Counts, Request
+from tideline.delivery.values import quoted
+
+TABLE = "tideline_deliveries"
+VOUCHED = "; code "
+KEY = ["table_name"]
+# In the order of the fields of Status.
+COLUMNS = {
+    "table_name": "VARCHAR",
+    "column_names": "VARCHAR",
+    "is_finished": "BOOLEAN",
+    "as_of": "TIMESTAMP",
+    "started_at": "TIMESTAMP",
+    "finished_as_of": "TIMESTAMP",
+    "finished_at": "TIMESTAMP",
+    "row_count": "BIGINT",
+    "inserted": "BIGINT",
+    "updated": "BIGINT",
+    "deleted": "BIGINT",
+    "remaining": "BIGINT",
+    "resume_key": "VARCHAR",
+    # Older tables lack it, and are not altered: the daily user may have no right to.
+    "moved_at": "TIMESTAMP",
+}
+
+
+@dataclass(frozen=True)
+class Status:
+    table_name: str
+    # None if the table is someone else's. Otherwise the columns that every row is known to have,
+    # and after `VOUCHED` the code for which an equal hash is known to mean an equal row. Both
+    # stand in one column so that an upgrade needs no ALTER.
+    column_names: str | None = None
+    is_finished: bool = False
+    as_of: datetime | None = None
+    started_at: datetime | None = None
+    finished_as_of: datetime | None = None
+    finished_at: datetime | None = None
+    row_count: int = 0
+    inserted: int = 0
+    updated: int = 0
+    deleted: int = 0
+    remaining: int = 0
+    resume_key: str | None = None
+    moved_at: datetime | None = None
+
+    @property
+    def signature(self) -> str | None:
+        return self.column_names and self.column_names.partition(VOUCHED)[0]
+
+    def vouches_for(self, layout: Layout, code: str) -> bool:
+        return self.column_names == layout.signature + VOUCHED + code
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class Book:
+    """The status rows as read under the lock, and the statements that bring them up to date."""
+
+    def __init__(self, database: Database, request: Request, started_at: datetime) -> None:
+        self._database, self._request, self._started_at = database, request, started_at
+        self._as_of = request.as_of
+        table = database.describe(TABLE)
+        self._exists = table is not None
+        self._names = [name for name in COLUMNS if not table or table.column(name)]
+        everything = f"select {', '.join(self._names)} from {database.quote_table(TABLE)}"
+        rows = database.query(everything) if table else []
+        self.rows = {
+            row[0]: Status(*map(_parse, COLUMNS.values(), row, strict=False)) for row in rows
+        }
+
+    def create(self) -> list[Statement]:
+        table = self._database.new_table(TABLE, COLUMNS, KEY)
+        return [] if self._exists else self._database.create_table(table)
+
+    def is_kept_for(self, plan: Plan) -> bool:
+        """A row that is there is kept up, lest the monitor tell of an older delivery."""
+        is_asked = bool(self._as_of) or self._request.wants_status
+        return plan.layout.is_owned or is_asked or plan.name in self.rows
+
+    def disown(self, tables: Sequence[str]) -> list[Statement]:
+        """Forget tables that were dropped. Someone else may be the next to make them."""
+        listed = ",".join(f"({quoted(table)})" for table in tables if table in self.rows)
+        return [self._database.delete(TABLE, KEY, listed.encode())] if listed else []
+
+    def update(
+        self, plans: Sequence[Plan], counts: Mapping[str, Counts], is_finished: bool
+    ) -> list[Statement]:
+        """Statements for these tables' rows; none if this snapshot was there already."""
+        rows = [self._row(plan, counts[plan.name], is_finished) for plan in plans]
+        if all(map(self._is_repeat, rows)):
+            return []
+        statements, self._exists = self.create(), True
+        literals = (",".join(_literal(getattr(row, name)) for name in self._names) for row in rows)
+        text = ",".join(f"({row})" for row in literals)
+        statements.append(self._database.insert(TABLE, self._names, text.encode(), KEY))
+        self.rows.update({row.table_name: row for row in rows})
+        return statements
+
+    def _row(self, plan: Plan, counts: Counts, is_finished: bool) -> Status:
+        row = self.rows.get(plan.name) or Status(plan.name)
+        row = replace(
+            row,
+            column_names=self._known_columns(plan, row, is_finished),
+            is_finished=is_finished,
+            as_of=self._as_of or row.as_of,
+            started_at=self._started_at,
+            row_count=counts.row_count,
+            inserted=counts.inserted,
+            updated=counts.updated,
+            deleted=counts.deleted,
+            remaining=counts.remaining,
+            moved_at=now(),
+        )
+        if is_finished:
+            return replace(row, finished_as_of=row.as_of, finished_at=now(), resume_key=None)
+        done = len(plan.changes) + plan.unwanted_count - counts.remaining
+        if 0 < done < len(plan.changes):
+            row = replace(row, resume_key=plan.changes.first_key_at(done))
+        return row
+
+    def _known_columns(self, plan: Plan, row: Status, is_finished: bool) -> str | None:
+        layout = plan.layout
+        if not layout.is_owned:
+            return None
+        if is_finished or ((plan.is_by_hash or layout.is_new) and not layout.may_alter):
+            return layout.signature + VOUCHED + self._request.code
+        return "" if layout.added else row.signature or ""
+
+    def _is_repeat(self, new: Status) -> bool:
+        # Data with no date is as fresh as its last check, so each check is noted.
+        old = self.rows.get(new.table_name)
+        if not (self._as_of and old and old.is_finished and new.is_finished):
+            return False
+        is_written = new.inserted or new.updated or new.deleted
+        return not is_written and all(
+            getattr(old, name) == getattr(new, name)
+            for name in ("as_of", "column_names", "row_count")
+        )
+
+
+def _literal(value: object) -> str:
+    if value is None:
+        return "NULL"
+    return str(value) if isinstance(value, int) else quoted(str(value).partition("\0")[0])
+
+
+def _parse(duckdb_type: str, value: Any) -> Any:
+    if value is None or duckdb_type == "VARCHAR":
+        return value
+    return datetime.fromisoformat(str(value)) if duckdb_type == "TIMESTAMP" else int(value)
