@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from tideline.delivery.write.pacing import Progress
 from tideline.errors import TidelineError
 
 LOG_SECONDS = 10
@@ -20,6 +19,20 @@ class Interrupted(TidelineError):
 
 class OutOfTime(Exception):
     """The budget is used up. This ends a delivery cleanly."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    written: int
+    total: int
+    # Changes a second.
+    rate: float
+    # None until something is written.
+    seconds_left: float | None
+
+    @property
+    def pace(self) -> str:
+        return f"{self.rate:,.0f} rows/s" if self.rate >= 10 else f"{self.rate:.2g} rows/s"
 
 
 @dataclass

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from tideline.delivery.control import Progress
 from tideline.delivery.request import Counts
-from tideline.delivery.write.pacing import Progress
 
 BAR = "{percentage:3.0f}%|{bar}| {desc}"
 

@@ -13,7 +13,7 @@ ANSWER = [Column("number", Kind.TEXT, "text"), Column("weight", Kind.TEXT, "text
 def add_tokens(
     sides: Sides, into: str, rows: str, parts: Sequence[KeyPart], named: Mapping[Column, str]
 ) -> int:
-    """Store the rows of a query with a `token`, equal where the index would find them equal.
+    """Store a query's rows, each with its value as the index compares it, in `token`.
 
     `named` has SQL for each column of the parts. Rows with a NULL part equal none and are left out.
     """

@@ -200,9 +200,8 @@ class KeyedPlanner:
 
     def _set_aside_unwanted(self) -> int:
         sides = self.sides
-        is_unwanted = (
-            f"change = {DELETE} and {self._first} not in (select {self._first} from {sides.wanted})"
-        )
+        in_source = f"select {self._first} from {sides.wanted}"
+        is_unwanted = f"change = {DELETE} and {self._first} not in ({in_source})"
         count = sides.create(
             sides.temp("unwanted"), f"from {self._differences} where {is_unwanted}"
         )

@@ -46,7 +46,8 @@ def plan_keyless(sides: Sides, counts_values: bool) -> Plan:
         join (select *, rowid as number from differences where missing < 0) as surplus on {is_same}
         qualify row_number() over (partition by number) <= -missing
         union all by name
-        select {sides.first_id + held_count} + row_number() over () as id, {row}, {INSERT} as change
+        select {sides.first_id + held_count} + row_number() over () as id,
+            {row}, {INSERT} as change
         from (select *, unnest(range(missing)) from differences where missing > 0)
         """,
     )

@@ -1,69 +1,26 @@
-"""`tideline_deliveries`: a row for each table that tideline owns, or was asked to report on."""
+"""Writing `tideline_deliveries`: a row for each table that tideline owns or reports on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from typing import Any
+from dataclasses import replace
+from datetime import datetime
 
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.databases.base import Database, Statement
-from tideline.delivery.inspect.layout import Layout
+from tideline.delivery.inspect.last_delivery import (
+    COLUMNS,
+    TABLE,
+    VOUCHED,
+    Status,
+    column_names,
+    now,
+    read_statuses,
+)
 from tideline.delivery.request import Counts, Request
 from tideline.delivery.values import quoted
 
-TABLE = "tideline_deliveries"
-VOUCHED = "; code "
+__all__ = ["TABLE", "Status", "now"]
+
 KEY = ["table_name"]
-# In the order of the fields of Status.
-COLUMNS = {
-    "table_name": "VARCHAR",
-    "column_names": "VARCHAR",
-    "is_finished": "BOOLEAN",
-    "as_of": "TIMESTAMP",
-    "started_at": "TIMESTAMP",
-    "finished_as_of": "TIMESTAMP",
-    "finished_at": "TIMESTAMP",
-    "row_count": "BIGINT",
-    "inserted": "BIGINT",
-    "updated": "BIGINT",
-    "deleted": "BIGINT",
-    "remaining": "BIGINT",
-    "resume_key": "VARCHAR",
-    # Older tables lack it, and are not altered: the daily user may have no right to.
-    "moved_at": "TIMESTAMP",
-}
-
-
-@dataclass(frozen=True)
-class Status:
-    table_name: str
-    # None if the table is someone else's. Otherwise the columns that every row is known to have,
-    # and after `VOUCHED` the code for which an equal hash is known to mean an equal row. Both
-    # stand in one column so that an upgrade needs no ALTER.
-    column_names: str | None = None
-    is_finished: bool = False
-    as_of: datetime | None = None
-    started_at: datetime | None = None
-    finished_as_of: datetime | None = None
-    finished_at: datetime | None = None
-    row_count: int = 0
-    inserted: int = 0
-    updated: int = 0
-    deleted: int = 0
-    remaining: int = 0
-    resume_key: str | None = None
-    moved_at: datetime | None = None
-
-    @property
-    def signature(self) -> str | None:
-        return self.column_names and self.column_names.partition(VOUCHED)[0]
-
-    def vouches_for(self, layout: Layout, code: str) -> bool:
-        return self.column_names == layout.signature + VOUCHED + code
-
-
-def now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
 
 
 class Book:
@@ -74,12 +31,7 @@ class Book:
         self._as_of = request.as_of
         table = database.describe(TABLE)
         self._exists = table is not None
-        self._names = [name for name in COLUMNS if not table or table.column(name)]
-        everything = f"select {', '.join(self._names)} from {database.quote_table(TABLE)}"
-        rows = database.query(everything) if table else []
-        self.rows = {
-            row[0]: Status(*map(_parse, COLUMNS.values(), row, strict=False)) for row in rows
-        }
+        self._names, self.rows = column_names(table), read_statuses(database, table)
 
     def create(self) -> list[Statement]:
         table = self._database.new_table(TABLE, COLUMNS, KEY)
@@ -155,9 +107,3 @@ def _literal(value: object) -> str:
     if value is None:
         return "NULL"
     return str(value) if isinstance(value, int) else quoted(str(value).partition("\0")[0])
-
-
-def _parse(duckdb_type: str, value: Any) -> Any:
-    if value is None or duckdb_type == "VARCHAR":
-        return value
-    return datetime.fromisoformat(str(value)) if duckdb_type == "TIMESTAMP" else int(value)

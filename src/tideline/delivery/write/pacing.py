@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tideline.delivery.control import Progress
+
 TRANSACTION_SECONDS = 0.25
 FIRST_BATCH = 500
 MAX_BATCH = 10_000
@@ -10,20 +12,6 @@ TICK_SECONDS = 1.0
 MIN_TICKS = 50
 # The share of the time left in a budget that a spread may plan to use.
 BUDGET_SHARE = 0.9
-
-
-@dataclass(frozen=True)
-class Progress:
-    written: int
-    total: int
-    # Changes a second.
-    rate: float
-    # None until something is written.
-    seconds_left: float | None
-
-    @property
-    def pace(self) -> str:
-        return f"{self.rate:,.0f} rows/s" if self.rate >= 10 else f"{self.rate:.2g} rows/s"
 
 
 @dataclass
