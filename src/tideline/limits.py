@@ -13,13 +13,13 @@ LOSS_LIMIT, FEW_VALUES, RARE_VALUES = 0.8, 50, 0.01
 TINY_GROUP = 10
 
 
-def is_short(before: int, after: int, max_shrink: float | None) -> bool:
+def loses_too_many_rows(before: int, after: int, max_shrink: float | None) -> bool:
     """Whether a dated dump has too few rows."""
     limit = DATED_SHRINK_LIMIT if max_shrink is None else max_shrink
     return before - after > max(FEW_ROWS, limit * before)
 
 
-def is_hollow(
+def loses_too_many_values(
     column: str, before: float, after: float, rows: int, max_loss: Mapping[str, float]
 ) -> bool:
     """Whether a column that had `before` values in so many rows has too few left."""
@@ -32,6 +32,6 @@ def is_common(value_count: float, row_count: int) -> bool:
     return value_count >= max(FEW_VALUES, RARE_VALUES * row_count)
 
 
-def is_missed(group_size: int, row_count: int) -> bool:
+def is_large_group(group_size: int, row_count: int) -> bool:
     """Whether a group of rows is too large to vanish by chance."""
     return group_size >= TINY_GROUP or row_count >= TINY_TABLE

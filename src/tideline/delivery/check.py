@@ -3,23 +3,23 @@
 from tideline.delivery.databases.base import Database
 from tideline.delivery.report import status
 from tideline.delivery.report.dry_run import planned_counts
-from tideline.delivery.request import Unfit
+from tideline.delivery.request import DoesNotFit
 from tideline.delivery.run import Delivery
 from tideline.delivery.write.replicas import Replicas
 
 
-class Comparison(Delivery):
+class Check(Delivery):
     is_equal = False
 
     def run(self) -> bool:
         try:
             return super().run()
-        except Unfit as reason:
+        except DoesNotFit as reason:
             self._control.log(f"Different: {reason}")
             return True
 
     def _attempt(self, database: Database, replicas: Replicas) -> None:
-        plans = self._plan(database, status.Book(database, self.request, self._started_at))
+        plans = self._plan(database, status.StatusTable(database, self.request, self._started_at))
         self.counts.update(planned_counts(plans))
         self._reshaped = {plan.name for plan in plans if plan.layout.is_new or plan.layout.added}
         self.is_equal = not (self._reshaped or self._written)

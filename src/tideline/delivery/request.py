@@ -10,10 +10,10 @@ from tideline.delivery.schema import Index, Table
 from tideline.errors import TidelineError
 
 if TYPE_CHECKING:
-    from tideline.delivery.compare.pair import Sides
+    from tideline.delivery.compare.pair import TablePair
 
 
-class Unfit(TidelineError):
+class DoesNotFit(TidelineError):
     """The table as it is defined cannot be equal to its source."""
 
 
@@ -69,7 +69,7 @@ class Source:
     wait_for_rows: Callable[[], None] = lambda: None
     day_before: Day | None = None
     # Called before each plan. It may leave out rows that it finds to be equal on both sides.
-    narrow: Callable[[Sides], Sides] = lambda sides: sides
+    narrow: Callable[[TablePair], TablePair] = lambda pair: pair
 
     def __post_init__(self) -> None:
         if "://" in self.table:

@@ -30,11 +30,11 @@ from tideline.delivery.databases.base import (
 )
 from tideline.delivery.guard import refusals
 from tideline.delivery.guard.cascades import check_cascades, unseen_cascade_warning
-from tideline.delivery.guard.interrupted_size import Swelling
+from tideline.delivery.guard.interrupted_size import InterruptedSize
 from tideline.delivery.order.stages import in_order
 from tideline.delivery.report import dry_run, status
 from tideline.delivery.report.progress import Reporter, moment_in
-from tideline.delivery.request import Counts, Request, Unfit
+from tideline.delivery.request import Counts, DoesNotFit, Request
 from tideline.delivery.settings import Settings
 from tideline.delivery.urls import Url
 from tideline.delivery.values import MISFIT
@@ -87,7 +87,7 @@ class Delivery:
             raise Interrupted from None
         except duckdb.Error as error:
             cause = re.sub(r"^Invalid Input Error: ", "", str(error))
-            kind = Unfit if MISFIT.search(cause) else TidelineError
+            kind = DoesNotFit if MISFIT.search(cause) else TidelineError
             file = f"{self.request.parent.file_name}: " * bool(self.request.parent.file_name)
             raise kind(file + cause + " Nothing was written." * (not self._written)) from None
         self._log_counts()
@@ -127,7 +127,7 @@ class Delivery:
         request, settings = self.request, self.settings
         if not settings.dry_run:
             self._lock(database)
-        book = status.Book(database, request, self._started_at)
+        book = status.StatusTable(database, request, self._started_at)
         for source in (request.parent, *request.related):
             refusals.refuse_older(book.rows.get(source.table), request.as_of, settings)
         plans = self._plan(database, book)
@@ -136,8 +136,8 @@ class Delivery:
         cascades = [check_cascades(plan, settings.allow_cascade) for plan in plans]
         script = [changes for one in sets for changes in in_order([one])] + in_order(tables)
         for plan in plans:
-            self.counts[plan.name].row_count = plan.wanted_count
-            self.counts[plan.name].remaining = len(plan.changes) + plan.unwanted_count
+            self.counts[plan.name].row_count = plan.source_count
+            self.counts[plan.name].remaining = len(plan.changes) + plan.unused_count
         if warning := unseen_cascade_warning(plans):
             self._control.warn(warning)
         for plan in plans:
@@ -159,8 +159,8 @@ class Delivery:
         writer = Writer(database, self._open_writer, self._pacer, replicas, settings, self._control)
         if any(plan.changes or plan.layout.is_new or plan.layout.added for plan in plans):
             self._prepare(definitions, writer, book, plans)
-        for plan in filter(refusals.would_swell, tables):
-            Swelling(self._url, plan.name).note(plan.wanted_count)
+        for plan in filter(refusals.grows_before_it_shrinks, tables):
+            InterruptedSize(self._url, plan.name).note(plan.source_count)
         save = partial(self._record, writer, book, plans, False)
         writer.report = Reporter(self.counts, self._pacer, self._control, save)
         try:
@@ -177,9 +177,9 @@ class Delivery:
             raise
         self._record(writer, book, plans, is_finished=True)
         for plan in tables:
-            Swelling(self._url, plan.name).forget()
+            InterruptedSize(self._url, plan.name).forget()
 
-    def _plan(self, database: Database, book: status.Book) -> list[Plan]:
+    def _plan(self, database: Database, book: status.StatusTable) -> list[Plan]:
         return Planning(
             self._duck,
             database,
@@ -190,7 +190,9 @@ class Delivery:
             self._control,
         ).plans()
 
-    def _guard(self, sets: Sequence[Plan], tables: Sequence[Plan], book: status.Book) -> None:
+    def _guard(
+        self, sets: Sequence[Plan], tables: Sequence[Plan], book: status.StatusTable
+    ) -> None:
         lists = [(pointer(tables[0].layout, plan.layout), plan) for plan in sets]
         for plan in (*sets, *tables):
             refusals.refuse_unwritable(plan)
@@ -201,11 +203,15 @@ class Delivery:
                     lists if plan is tables[0] else [],
                     book.rows.get(plan.name),
                     self.request.as_of,
-                    Swelling(self._url, plan.name).true_size(),
+                    InterruptedSize(self._url, plan.name).true_size(),
                 )
 
     def _prepare(
-        self, definitions: Definitions, writer: Writer, book: status.Book, plans: Sequence[Plan]
+        self,
+        definitions: Definitions,
+        writer: Writer,
+        book: status.StatusTable,
+        plans: Sequence[Plan],
     ) -> None:
         """A table is listed as owned only once this run has made it."""
         writer.wait_for_replicas()
@@ -223,7 +229,7 @@ class Delivery:
     def _record(
         self,
         writer: Writer,
-        book: status.Book,
+        book: status.StatusTable,
         plans: Sequence[Plan],
         is_finished: bool,
         over: Database | None = None,
@@ -245,7 +251,7 @@ class Delivery:
         self, writer: Writer, script: Sequence[Changes], parent: Plan, sets: Sequence[Plan]
     ) -> None:
         """Add sets, change parents, then prune, so that a reader always finds a parent's sets."""
-        unwanted = [plan for plan in sets if plan.unwanted_count]
+        unwanted = [plan for plan in sets if plan.unused_count]
         total = sum(counts.remaining for counts in self.counts.values())
         seconds = self._pacer.begin(
             total, time.monotonic(), 2 * self.settings.grace if unwanted else 0
@@ -258,7 +264,7 @@ class Delivery:
         if not unwanted:
             return
         safe_from = time.monotonic() + self.settings.grace
-        prunings = plan_pruning(parent.sides, unwanted)
+        prunings = plan_pruning(parent.pair, unwanted)
         for plan, changes in zip(unwanted, prunings, strict=True):
             counts = self.counts[plan.name]
             counts.row_count += counts.remaining - len(changes)  # Sets still in use stay.

@@ -58,9 +58,9 @@ class Judge:
         before, after = last.group_sizes.total(), new.group_sizes.total()
         against = f"the last accepted dump ({last.day})"
         for group, size in last.group_sizes.items():
-            if group not in new.group_sizes and limits.is_missed(size, before):
+            if group not in new.group_sizes and limits.is_large_group(size, before):
                 return f"has no {group} records, where {against} has {size:,}"
-        if limits.is_short(before, after, self.max_shrink):
+        if limits.loses_too_many_rows(before, after, self.max_shrink):
             return f"has {after:,} records, where {against} has {before:,}"
         # A dump that may shrink a lot takes its columns' values along.
         scale = before / after if self.max_shrink is not None and after < before else 1
@@ -68,7 +68,7 @@ class Judge:
             f"{column} from {count:,} to {new.filled[column]:,}"
             for column, count in last.filled.items()
             if column in new.filled
-            and limits.is_hollow(
+            and limits.loses_too_many_values(
                 self._limited_as(column), count, new.filled[column] * scale, before, self.max_loss
             )
         ]

@@ -18,7 +18,7 @@ from dbt_common.exceptions import DbtRuntimeError, env_secrets, scrub_secrets
 
 from tideline.alerts import channels, log
 from tideline.alerts.news import Alert, Check, as_day, compare
-from tideline.delivery.report.status import now
+from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
 from tideline.errors import TidelineError

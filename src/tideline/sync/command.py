@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import duckdb
 
-from tideline.delivery.check import Comparison
+from tideline.delivery.check import Check
 from tideline.delivery.control import Control, OutOfTime
 from tideline.delivery.databases import connect
 from tideline.delivery.destination import remember, serving_url
@@ -46,7 +46,7 @@ def sync(options: argparse.Namespace, report: Report) -> str:
         )
         settings = _settings(options, [source.table for source in request.sources])
         sql_file = stack.enter_context(_opened(options)) if options.sql else None
-        kind = Comparison if options.check else Delivery
+        kind = Check if options.check else Delivery
         delivery = kind(duck, target, request, settings, control, sql_file)
         report.counts = delivery.counts
         is_finished = delivery.run()
@@ -57,7 +57,7 @@ def sync(options: argparse.Namespace, report: Report) -> str:
         remember(target)
     if not is_finished:
         return "out_of_time"
-    if isinstance(delivery, Comparison):
+    if isinstance(delivery, Check):
         return "equal" if delivery.is_equal else "different"
     return "dry_run" if settings.dry_run else "finished"
 

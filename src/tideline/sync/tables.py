@@ -11,7 +11,7 @@ import duckdb
 
 from tideline.delivery.compare.download import TableCopy
 from tideline.delivery.compare.narrow.row_texts import can_sift, sifted
-from tideline.delivery.compare.pair import Sides
+from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch
 from tideline.delivery.databases.mysql.database import MySql
@@ -60,15 +60,15 @@ def copying(
         def filling() -> Future[None]:
             return background.submit(_fill, database, copies, control)
 
-        def narrow(sides: Sides) -> Sides:
+        def narrow(pair: TablePair) -> TablePair:
             has_begun = filling.cache_info().currsize
-            if has_begun or not (isinstance(database, MySql) and can_sift(sides, copies[0].table)):
+            if has_begun or not (isinstance(database, MySql) and can_sift(pair, copies[0].table)):
                 filling()
-                return sides
+                return pair
             # Each plan takes a moment of its own, so that no snapshot stays open during the writes.
             with MySql(database.url, control) as source:
                 source.hold_snapshot([copies[0].table])
-                return sifted(sides, source, copies[0])
+                return sifted(pair, source, copies[0])
 
         try:
             if not may_sift:

@@ -21,7 +21,7 @@ from support.project import ROOT
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import OutOfTouch
 from tideline.delivery.databases.mysql.session import Session
-from tideline.delivery.report.status import now
+from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.urls import parse_url
 from tideline.delivery.write.writer import Writer
 from tideline.errors import TidelineError

@@ -6,25 +6,25 @@ one set of columns serves all these updates, and the rest send whole rows.
 
 from collections.abc import Sequence
 
-from tideline.delivery.compare.pair import UPDATE, Sides
+from tideline.delivery.compare.pair import UPDATE, TablePair
 from tideline.delivery.schema import Column
 
 
-def mark_patches(sides: Sides, lagging: Sequence[Column]) -> tuple[Column, ...]:
+def mark_patches(pair: TablePair, ignored: Sequence[Column]) -> tuple[Column, ...]:
     """Give `differences` the column `is_patch` if any can be one, and the columns to send."""
-    layout, day = sides.layout, sides.narrowing and sides.narrowing.day
+    layout, day = pair.layout, pair.narrowing and pair.narrowing.day
     if not (day and day.lightly_changed) or layout.watched or layout.may_alter:
         return ()
-    sent = {*layout.table.named([*day.restless, *layout.source.compare]), *lagging}
-    key = sides.aliased({column: layout.expressions[column] for column in layout.key})
-    differences = sides.temp("differences")
-    sides.create(
+    sent = {*layout.table.named([*day.restless, *layout.source.compare]), *ignored}
+    key = pair.aliased({column: layout.expressions[column] for column in layout.key})
+    differences = pair.temp("differences")
+    pair.create(
         differences,
         f"""
         select found.*, change = {UPDATE} and is_light is not null as is_patch
         from {differences} as found
         left join (select {key}, true as is_light from {day.lightly_changed}) as light
-            on {sides.same_key("found", "light")}
+            on {pair.same_key("found", "light")}
         """,
     )
     return tuple(column for column in layout.updated if column in sent)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from tideline.delivery import values
 from tideline.delivery.compare.changed_columns import mark_patches
-from tideline.delivery.compare.collation import add_tokens
-from tideline.delivery.compare.pair import DELETE, INSERT, UPDATE, Sides
+from tideline.delivery.compare.collation import add_index_values
+from tideline.delivery.compare.pair import DELETE, INSERT, UPDATE, TablePair
 from tideline.delivery.compare.plan import Plan, count_filled, filled_marks, with_blanks_kept
 from tideline.delivery.compare.recheck import reason_to_doubt
 from tideline.delivery.compare.rendering import render_keyed
 from tideline.delivery.compare.row_filter import add_rows_that_move_in
 from tideline.delivery.databases.base import Change
-from tideline.delivery.request import Unfit
+from tideline.delivery.request import DoesNotFit
 from tideline.delivery.schema import Column
 from tideline.errors import TidelineError
 
@@ -28,9 +28,9 @@ class HashInDoubt(Exception):
 
 @dataclass
 class KeyedPlanner:
-    sides: Sides
+    pair: TablePair
     # Columns that may differ without being a change.
-    lagging: Sequence[Column]
+    ignored: Sequence[Column]
     counts_values: bool
     is_set: bool
     groups: str | None
@@ -39,87 +39,87 @@ class KeyedPlanner:
     start_anywhere: bool
 
     def __post_init__(self) -> None:
-        self._layout = self.sides.layout
-        self._held, self._differences = self.sides.temp("held"), self.sides.temp("differences")
-        self._first = self.sides.names[self._layout.key[0]]
+        self._layout = self.pair.layout
+        self._held, self._differences = self.pair.temp("held"), self.pair.temp("differences")
+        self._first = self.pair.names[self._layout.key[0]]
 
     def plan(self, hashes: Sequence[Column] | None) -> Plan:
         """Diff by key and by the columns in `hashes`, or by all of them for None."""
-        sides, layout = self.sides, self._layout
+        pair, layout = self.pair, self._layout
         counts_values = self.counts_values and hashes is None
         compared = layout.columns if hashes is None else hashes
-        compared = [c for c in compared if c not in layout.key and c not in self.lagging]
-        held_count = self._read(compared, counts_values)
-        found = self._find_differences(compared if held_count else None)
-        [(wanted_count,)] = sides.rows(f"select count(*) from {sides.relation}")
+        compared = [c for c in compared if c not in layout.key and c not in self.ignored]
+        target_count = self._read(compared, counts_values)
+        found = self._find_differences(compared if target_count else None)
+        [(source_count,)] = pair.rows(f"select count(*) from {pair.relation}")
         self._require_unique_key(
-            held_count + found[Change.INSERT] - found[Change.DELETE] == wanted_count
+            target_count + found[Change.INSERT] - found[Change.DELETE] == source_count
         )
         if layout.respells and found[Change.INSERT] and found[Change.DELETE] and self._respell():
             found = self._find_differences(compared)
-        patched = mark_patches(sides, self.lagging) if found[Change.UPDATE] else ()
+        patched = mark_patches(pair, self.ignored) if found[Change.UPDATE] else ()
         if hashes is not None and (
-            reason := reason_to_doubt(sides, self.lagging, patched, self.counts_values)
+            reason := reason_to_doubt(pair, self.ignored, patched, self.counts_values)
         ):
             raise HashInDoubt(reason)
-        is_counted = counts_values and held_count
-        filled = count_filled(sides, self._held, sides.wanted) if is_counted else {}
+        is_counted = counts_values and target_count
+        filled = count_filled(pair, self._held, pair.source_rows) if is_counted else {}
         lost = self._lost_groups() if self.groups and found[Change.DELETE] else {}
 
         if layout.watched:
             self._pair_up(found.total())
-            sides = self.sides = with_blanks_kept(sides)
+            pair = self.pair = with_blanks_kept(pair)
         else:
-            sides.rows(f"drop table {self._held}")
-        unwanted_count = self._set_aside_unwanted() if self.is_set and found[Change.DELETE] else 0
+            pair.rows(f"drop table {self._held}")
+        unused_count = self._set_aside_unwanted() if self.is_set and found[Change.DELETE] else 0
         start_key = self.start_key
         if self.start_anywhere and found:
-            [(start_key,)] = sides.rows(
+            [(start_key,)] = pair.rows(
                 f"select {self._first}::varchar from {self._differences} using sample 1"
             ) or [(None,)]
-        equal_count = sides.narrowing.equal_count if sides.narrowing else 0
+        equal_count = pair.narrowing.equal_count if pair.narrowing else 0
         return Plan(
-            sides,
-            render_keyed(sides, found, held_count, start_key, patched),
-            held_count + equal_count,
-            wanted_count + equal_count,
+            pair,
+            render_keyed(pair, found, target_count, start_key, patched),
+            target_count + equal_count,
+            source_count + equal_count,
             filled,
             lost,
-            unwanted_count,
+            unused_count,
             is_by_hash=hashes is not None,
-            lagging=tuple(self.lagging),
+            ignored=tuple(self.ignored),
         )
 
     def _read(self, compared: Sequence[Column], counts_values: bool) -> int:
-        sides, layout = self.sides, self._layout
+        pair, layout = self.pair, self._layout
         counted = layout.columns if counts_values else []
         columns = list(dict.fromkeys([*layout.key, *compared, *counted, *layout.watched]))
-        held = sides.names if sides.narrowing else sides.held_values(columns)
+        held = pair.names if pair.narrowing else pair.target_values(columns)
         fields = [
-            sides.aliased({column: held[column] for column in layout.key}),
+            pair.aliased({column: held[column] for column in layout.key}),
             f"{self._fingerprint(compared, held)} as fingerprint",
-            sides.aliased(held, sides.old_names),
-            filled_marks(sides, held) if counts_values else "",
+            pair.aliased(held, pair.old_names),
+            filled_marks(pair, held) if counts_values else "",
         ]
         selected = ", ".join(filter(None, fields))
-        if sides.narrowing:
-            return sides.create(self._held, f"select {selected} from {sides.narrowing.held}")
-        count = sides.read_back(self._held, columns, selected)
+        if pair.narrowing:
+            return pair.create(self._held, f"select {selected} from {pair.narrowing.held}")
+        count = pair.read_back(self._held, columns, selected)
         if layout.source.where:
-            count += add_rows_that_move_in(sides, self._held, columns, selected)
+            count += add_rows_that_move_in(pair, self._held, columns, selected)
         return count
 
     def _fingerprint(self, compared: Sequence[Column], named: Mapping[Column, str]) -> str:
         if len(compared) > 1:
-            return f"md5_number({self.sides.literal((c, named[c]) for c in compared)})"
+            return f"md5_number({self.pair.literal((c, named[c]) for c in compared)})"
         return named[compared[0]] if compared else "true"
 
     def _find_differences(self, compared: Sequence[Column] | None) -> Counter[int]:
         """Fill `differences` with each differing row's key and change. None: no row is held."""
-        sides = self.sides
-        key = (sides.names[column] for column in self._layout.key)
-        fingerprint = "null" if compared is None else self._fingerprint(compared, sides.names)
-        sides.create(
+        pair = self.pair
+        key = (pair.names[column] for column in self._layout.key)
+        fingerprint = "null" if compared is None else self._fingerprint(compared, pair.names)
+        pair.create(
             self._differences,
             f"""
             select
@@ -130,11 +130,11 @@ class KeyedPlanner:
                     else {UPDATE}
                 end as change
             from (
-                select {sides.key}, {fingerprint} as fingerprint, true as is_wanted
-                from {sides.wanted}
+                select {pair.key}, {fingerprint} as fingerprint, true as is_wanted
+                from {pair.source_rows}
             ) as wanted
             full join (select *, true as is_held from {self._held}) as held
-                on {sides.same_key("wanted", "held")}
+                on {pair.same_key("wanted", "held")}
             where
                 is_wanted is null
                 or is_held is null
@@ -143,91 +143,89 @@ class KeyedPlanner:
             """,
         )
         return Counter(
-            dict(sides.rows(f"select change, count(*) from {self._differences} group by 1"))
+            dict(pair.rows(f"select change, count(*) from {self._differences} group by 1"))
         )
 
     def _is_respelled(self) -> str:
-        names, old = self.sides.names, self.sides.old_names
+        names, old = self.pair.names, self.pair.old_names
         return " or ".join(f"held.{names[c]} is distinct from {old[c]}" for c in self._layout.key)
 
     def _respell(self) -> int:
         """Give the source's key to each held row that the table would take for the same row."""
-        sides, key = self.sides, self._layout.key
+        pair, key = self.pair, self._layout.key
         assert self._layout.index
         rows = f"from {self._differences} where change != {UPDATE}"
-        add_tokens(
-            sides, "spellings", rows, self._layout.index.parts, {c: sides.names[c] for c in key}
+        add_index_values(
+            pair, "spellings", rows, self._layout.index.parts, {c: pair.names[c] for c in key}
         )
-        assignments = ", ".join(f"{sides.names[c]} = new.{sides.names[c]}" for c in key)
-        [(count,)] = sides.rows(f"""
+        assignments = ", ".join(f"{pair.names[c]} = new.{pair.names[c]}" for c in key)
+        [(count,)] = pair.rows(f"""
             update {self._held} as held set {assignments}
-            from spellings as old join spellings as new using (token)
+            from spellings as old join spellings as new using (index_value)
             where old.change = {DELETE} and new.change = {INSERT}
-                and {sides.same_key("old", "held")}
+                and {pair.same_key("old", "held")}
         """)
         return int(count)
 
     def _pair_up(self, change_count: int) -> None:
-        sides, changed = self.sides, self.sides.temp("changed")
+        pair, changed = self.pair, self.pair.temp("changed")
         fields = ", ".join(
             [
                 *(
                     f"{'found' if column in self._layout.key else 'wanted'}.{name}"
-                    for column, name in sides.names.items()
+                    for column, name in pair.names.items()
                 ),
-                *sides.old_names.values(),
+                *pair.old_names.values(),
             ]
         )
-        with_wanted = f"join {sides.wanted} as wanted on {sides.same_key('found', 'wanted')}"
-        sides.create(
+        with_wanted = f"join {pair.source_rows} as wanted on {pair.same_key('found', 'wanted')}"
+        pair.create(
             changed,
             f"""
-            select {sides.first_id} + found.rowid as id, change, {fields}
+            select {pair.first_id} + found.rowid as id, change, {fields}
             from {self._differences} as found
             left {with_wanted}
-            left join {self._held} as held on {sides.same_key("found", "held")}
+            left join {self._held} as held on {pair.same_key("found", "held")}
             """,
         )
-        sides.rows(f"""
-            create or replace temp view {sides.temp("pairs")} as
+        pair.rows(f"""
+            create or replace temp view {pair.temp("pairs")} as
             from {changed}
             union all
-            select {sides.first_id + change_count} + found.rowid, null, {fields}
+            select {pair.first_id + change_count} + found.rowid, null, {fields}
             from {self._held} as found
-            anti join {self._differences} as other on {sides.same_key("found", "other")}
+            anti join {self._differences} as other on {pair.same_key("found", "other")}
             {with_wanted}
         """)
 
     def _set_aside_unwanted(self) -> int:
-        sides = self.sides
-        in_source = f"select {self._first} from {sides.wanted}"
+        pair = self.pair
+        in_source = f"select {self._first} from {pair.source_rows}"
         is_unwanted = f"change = {DELETE} and {self._first} not in ({in_source})"
-        count = sides.create(
-            sides.temp("unwanted"), f"from {self._differences} where {is_unwanted}"
-        )
-        for table in (self._differences, *[sides.temp("changed")] * bool(self._layout.watched)):
-            sides.rows(f"delete from {table} where {is_unwanted}")
+        count = pair.create(pair.temp("unwanted"), f"from {self._differences} where {is_unwanted}")
+        for table in (self._differences, *[pair.temp("changed")] * bool(self._layout.watched)):
+            pair.rows(f"delete from {table} where {is_unwanted}")
         return count
 
     def _require_unique_key(self, counts_add_up: bool) -> None:
-        sides, layout = self.sides, self._layout
+        pair, layout = self.pair, self._layout
         name = layout.table.name
         # A repeat of a key that the table has upsets the counts, so only new keys need grouping.
         is_quick = counts_add_up and layout.has_row_key
         suspects = {
             f"The source of {name}": f"{self._differences} where change = {INSERT}"
             if is_quick
-            else sides.wanted
+            else pair.source_rows
         }
         if not layout.has_row_key:
             suspects[name] = self._held
-        has_null = " or ".join(f"{sides.names[column]} is null" for column in layout.key)
+        has_null = " or ".join(f"{pair.names[column]} is null" for column in layout.key)
         for holder, rows in suspects.items():
-            for repeated in sides.rows(
-                f"select {sides.key} from {rows} group by {sides.key} having count(*) > 1"
+            for repeated in pair.rows(
+                f"select {pair.key} from {rows} group by {pair.key} having count(*) > 1"
                 f" order by {has_null} limit 1"
             ):
-                error = Unfit if layout.index else TidelineError
+                error = DoesNotFit if layout.index else TidelineError
                 error = NullsRepeat if layout.index and None in repeated else error
                 raise error(
                     f"{holder} has several rows for the key {', '.join(map(repr, repeated))} in"
@@ -238,14 +236,14 @@ class KeyedPlanner:
     def _lost_groups(self) -> dict[str, int]:
         lost = self._group_sizes(f"{self._differences} where change = {DELETE}")
         # Nearly always, the rows that come have every group, and spare a look at all the others.
-        for sides in (self.sides, replace(self.sides, narrowing=None)):
+        for pair in (self.pair, replace(self.pair, narrowing=None)):
             if lost:
-                kept = self._group_sizes(sides.wanted)
+                kept = self._group_sizes(pair.source_rows)
                 lost = {name: size for name, size in lost.items() if name not in kept}
         return lost
 
     def _group_sizes(self, rows: str) -> dict[str, int]:
-        names = self.sides.names
+        names = self.pair.names
         key = ", ".join(f"{names[c]} as {values.identifier(c.name)}" for c in self._layout.key)
         query = f"select {self.groups}, count(*) from (select {key} from {rows})"
-        return dict(self.sides.rows(f"{query} group by 1"))
+        return dict(self.pair.rows(f"{query} group by 1"))

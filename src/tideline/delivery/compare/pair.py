@@ -38,7 +38,7 @@ class Narrowing:
 
 
 @dataclass(frozen=True)
-class Sides:
+class TablePair:
     """In its SQL the columns are `c0`, `c1`, …, so no user's name can clash with one of its own.
 
     The old values of the watched columns are `h0`, `h1`, …. Where there are any, planning leaves
@@ -72,13 +72,13 @@ class Sides:
         return (self.narrowing or self.layout.source).relation
 
     @property
-    def wanted(self) -> str:
+    def source_rows(self) -> str:
         return self.comparable(self.relation)
 
     def comparable(self, relation: str) -> str:
         return f"(select {self.aliased(self.layout.expressions)} from {relation})"
 
-    def wanted_for(self, keys: str) -> str:
+    def source_rows_for(self, keys: str) -> str:
         """The rows of `wanted` for a relation of keys. No other row has its values converted."""
         expressions = self.layout.expressions
         is_chosen = self.is_among(expressions, keys)
@@ -125,7 +125,7 @@ class Sides:
         moves = (f"{self.old_names[c]} is distinct from {self.new_names[c]}" for c in columns)
         return f"({' or '.join([f'change != {UPDATE}', *moves])})"
 
-    def held_values(self, columns: Sequence[Column]) -> dict[Column, str]:
+    def target_values(self, columns: Sequence[Column]) -> dict[Column, str]:
         """The comparable values of these columns, for the `selected` of `read_back`."""
         return {
             column: values.held(column, field) for column, field in field_names(columns).items()

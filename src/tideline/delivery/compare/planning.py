@@ -9,16 +9,16 @@ from tideline.delivery.compare import recheck
 from tideline.delivery.compare.keyed import HashInDoubt, KeyedPlanner, NullsRepeat
 from tideline.delivery.compare.multiset import plan_keyless
 from tideline.delivery.compare.narrow.day_before import expected_day, narrowed_since
-from tideline.delivery.compare.pair import Sides
+from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.compare.row_filter import with_file_filtered
-from tideline.delivery.compare.server_formats import with_spellings
+from tideline.delivery.compare.server_formats import with_server_formats
 from tideline.delivery.compare.unused_sets import pointer
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
 from tideline.delivery.inspect.keys import key_needed, needs_key
+from tideline.delivery.inspect.last_delivery import Status
 from tideline.delivery.inspect.layout import Layout, match, relate
-from tideline.delivery.report.status import Status
 from tideline.delivery.request import Request, Source
 from tideline.delivery.schema import Column
 from tideline.delivery.settings import Settings
@@ -43,7 +43,7 @@ class Planning:
         for layout in layouts[:set_count]:
             pointer(layouts[set_count], layout)
         return [
-            self._plan(Sides(self.duck, self.database, layout, number, self.control.check))
+            self._plan(TablePair(self.duck, self.database, layout, number, self.control.check))
             for number, layout in enumerate(layouts)
         ]
 
@@ -72,13 +72,13 @@ class Planning:
             for id, layout in zip(ids, layouts, strict=True)
         ]
 
-    def _plan(self, sides: Sides) -> Plan:
-        sides = with_spellings(with_file_filtered(sides.layout.source.narrow(sides)))
-        layout = sides.layout
+    def _plan(self, pair: TablePair) -> Plan:
+        pair = with_server_formats(with_file_filtered(pair.layout.source.narrow(pair)))
+        layout = pair.layout
         counts_values = bool(self.request.as_of) and not self._may_remove(layout)
         if layout.key:
             try:
-                return self._plan_keyed(sides, counts_values)
+                return self._plan_keyed(pair, counts_values)
             except NullsRepeat:
                 has_other_key = any(
                     set(layout.table.named(k.columns)) <= set(layout.columns)
@@ -89,18 +89,18 @@ class Planning:
                     raise key_needed(
                         layout.table, f"has several rows with NULL in ({names})"
                     ) from None
-        return plan_keyless(replace(sides, layout=replace(layout, is_multiset=True)), counts_values)
+        return plan_keyless(replace(pair, layout=replace(layout, is_multiset=True)), counts_values)
 
-    def _plan_keyed(self, sides: Sides, counts_values: bool) -> Plan:
-        layout, source = sides.layout, sides.layout.source
+    def _plan_keyed(self, pair: TablePair, counts_values: bool) -> Plan:
+        layout, source = pair.layout, pair.layout.source
         status = self.statuses.get(source.table)
         is_set = source in self.request.sets
         is_backfill = layout.is_owned and not (status and status.signature == layout.signature)
         is_thorough = is_backfill or self.settings.verify
-        lagging = () if is_thorough else layout.table.named(source.ignore)
+        ignored = () if is_thorough else layout.table.named(source.ignore)
         planner = KeyedPlanner(
-            sides,
-            lagging=[column for column in lagging if column not in (*layout.key, *layout.watched)],
+            pair,
+            ignored=[column for column in ignored if column not in (*layout.key, *layout.watched)],
             counts_values=counts_values,
             is_set=is_set,
             groups=self.request.groups if source is self.request.parent else None,
@@ -119,23 +119,23 @@ class Planning:
         ):
             hashes = layout.table.named(source.compare)
             try:
-                return replace(planner, sides=self._narrowed(sides, status, hashes)).plan(hashes)
+                return replace(planner, pair=self._narrowed(pair, status, hashes)).plan(hashes)
             except HashInDoubt as doubt:
                 self.control.log(f"{source.table}: {doubt}. Comparing every row.")
         return planner.plan(hashes=None)
 
-    def _narrowed(self, sides: Sides, status: Status, hashes: Sequence[Column]) -> Sides:
+    def _narrowed(self, pair: TablePair, status: Status, hashes: Sequence[Column]) -> TablePair:
         # A spread is in no hurry, and may have lent out the warehouse that holds the day before.
-        day = None if self.settings.spread else expected_day(sides, status, self.request.as_of)
+        day = None if self.settings.spread else expected_day(pair, status, self.request.as_of)
         if not (day and hashes):
-            return sides
-        if narrowed := narrowed_since(sides, day, hashes):
+            return pair
+        if narrowed := narrowed_since(pair, day, hashes):
             return narrowed
         self.control.log(
-            f"{sides.layout.table.name} differs from the source's rows of {day.as_of:%Y-%m-%d}."
+            f"{pair.layout.table.name} differs from the source's rows of {day.as_of:%Y-%m-%d}."
             " Comparing every key."
         )
-        return sides
+        return pair
 
     def _may_remove(self, layout: Layout) -> bool:
         is_set = layout.source in self.request.sets

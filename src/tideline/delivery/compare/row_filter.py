@@ -3,49 +3,51 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from tideline.delivery.compare.collation import add_tokens
+from tideline.delivery.compare.collation import add_index_values
 from tideline.delivery.compare.download import load
-from tideline.delivery.compare.pair import INSERT, Sides
+from tideline.delivery.compare.pair import INSERT, TablePair
 from tideline.delivery.schema import Column, KeyPart, mentioned
 from tideline.errors import TidelineError
 
 
-def with_file_filtered(sides: Sides) -> Sides:
+def with_file_filtered(pair: TablePair) -> TablePair:
     """A file has no server of its own, so the target's says which of its rows are meant."""
-    layout, source, chosen = sides.layout, sides.layout.source, sides.temp("chosen")
+    layout, source, chosen = pair.layout, pair.layout.source, pair.temp("chosen")
     if not (source.where and source.file_name):
-        return sides
-    named = _used(sides, layout.expressions)
-    rows = f"select tideline_row, {sides.aliased(named)} from {source.relation} as tideline_row"
-    _keep_inside(sides, chosen, rows)
+        return pair
+    named = _used(pair, layout.expressions)
+    rows = f"select tideline_row, {pair.aliased(named)} from {source.relation} as tideline_row"
+    _keep_inside(pair, chosen, rows)
     source = replace(source, relation=f"(select tideline_row.* from {chosen})")
-    return replace(sides, layout=replace(layout, source=source))
+    return replace(pair, layout=replace(layout, source=source))
 
 
-def add_rows_that_move_in(sides: Sides, held: str, columns: Sequence[Column], selected: str) -> int:
+def add_rows_that_move_in(
+    pair: TablePair, held: str, columns: Sequence[Column], selected: str
+) -> int:
     """Add to `held` the rows outside the condition whose key the source has inside it."""
-    layout, is_outside = sides.layout, f"{sides.layout.source.where} is not true"
-    if layout.is_new or not sides.create(
+    layout, is_outside = pair.layout, f"{pair.layout.source.where} is not true"
+    if layout.is_new or not pair.create(
         "unheld",
-        f"select {sides.key} from {sides.wanted} as wanted"
-        f" anti join {held} as held on {sides.same_key('wanted', 'held')}",
+        f"select {pair.key} from {pair.source_rows} as wanted"
+        f" anti join {held} as held on {pair.same_key('wanted', 'held')}",
     ):
         return 0
-    has_null = " or ".join(f"{sides.names[column]} is null" for column in layout.key)
-    is_listed = not (layout.is_scanned or sides.rows(f"from unheld where {has_null} limit 1"))
-    packs = sides.read(columns, is_outside, keys=sides.key_batches("unheld") if is_listed else None)
-    load(sides.duck, "outside", columns, selected, packs, sides.check, overlap=not is_listed)
+    has_null = " or ".join(f"{pair.names[column]} is null" for column in layout.key)
+    is_listed = not (layout.is_scanned or pair.rows(f"from unheld where {has_null} limit 1"))
+    packs = pair.read(columns, is_outside, keys=pair.key_batches("unheld") if is_listed else None)
+    load(pair.duck, "outside", columns, selected, packs, pair.check, overlap=not is_listed)
     # What a unique index finds for a key is that row, even in another spelling.
-    is_meant = f"semi join unheld on {sides.same_key('outside', 'unheld')}"
+    is_meant = f"semi join unheld on {pair.same_key('outside', 'unheld')}"
     found = "" if is_listed and layout.respells else is_meant
-    return int(sides.rows(f"insert into {held} select outside.* from outside {found}")[0][0])
+    return int(pair.rows(f"insert into {held} select outside.* from outside {found}")[0][0])
 
 
-def require_inside(sides: Sides, changed: str) -> None:
+def require_inside(pair: TablePair, changed: str) -> None:
     """With no key to find it by, a row that lands outside would be inserted again in every run."""
-    layout, rows = sides.layout, f"from {changed} where change = {INSERT}"
-    [(count,)] = sides.rows(f"select count(*) {rows}")
-    if count and not layout.source.file_name and _keep_inside(sides, "inside", rows) < count:
+    layout, rows = pair.layout, f"from {changed} where change = {INSERT}"
+    [(count,)] = pair.rows(f"select count(*) {rows}")
+    if count and not layout.source.file_name and _keep_inside(pair, "inside", rows) < count:
         raise TidelineError(
             f"Some rows meet --where in the source, but would not in {layout.table.name}, which"
             " has no key to find them by. Nothing was written. Give a key, or a condition that"
@@ -53,12 +55,12 @@ def require_inside(sides: Sides, changed: str) -> None:
         )
 
 
-def _used(sides: Sides, named: Mapping[Column, str]) -> dict[Column, str]:
-    names = mentioned((column.name for column in named), str(sides.layout.source.where))
-    return {c: named[c] for c in sides.layout.table.named(names) or sides.layout.columns[:1]}
+def _used(pair: TablePair, named: Mapping[Column, str]) -> dict[Column, str]:
+    names = mentioned((column.name for column in named), str(pair.layout.source.where))
+    return {c: named[c] for c in pair.layout.table.named(names) or pair.layout.columns[:1]}
 
 
-def _keep_inside(sides: Sides, into: str, rows: str) -> int:
-    named = _used(sides, sides.names)
-    meets = f"case when {sides.layout.source.where} then 1 end"
-    return add_tokens(sides, into, rows, [KeyPart(tuple(c.name for c in named), meets)], named)
+def _keep_inside(pair: TablePair, into: str, rows: str) -> int:
+    named = _used(pair, pair.names)
+    meets = f"case when {pair.layout.source.where} then 1 end"
+    return add_index_values(pair, into, rows, [KeyPart(tuple(c.name for c in named), meets)], named)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tideline.delivery.compare.collation import add_tokens
-from tideline.delivery.compare.pair import Sides
+from tideline.delivery.compare.collation import add_index_values
+from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.databases.base import OutOfTouch
-from tideline.delivery.request import Unfit
+from tideline.delivery.request import DoesNotFit
 from tideline.delivery.schema import ANYTHING, Column, KeyPart, Kind, Spelling
 from tideline.delivery.values import quoted
 from tideline.errors import TidelineError
@@ -13,23 +13,23 @@ from tideline.errors import TidelineError
 SENT = Column("sent", Kind.TEXT, "text")
 
 
-def with_spellings(sides: Sides) -> Sides:
+def with_server_formats(pair: TablePair) -> TablePair:
     """The source's values as the table will spell them, so that equal ones compare as equal."""
     spelled = {
-        column: _spelled(sides, column, column.spelling)
-        for column in sides.layout.columns
+        column: _spelled(pair, column, column.spelling)
+        for column in pair.layout.columns
         if column.spelling and column.spelling.plain != ANYTHING
     }
-    expressions = {**sides.layout.expressions, **spelled}
-    return replace(sides, layout=replace(sides.layout, expressions=expressions))
+    expressions = {**pair.layout.expressions, **spelled}
+    return replace(pair, layout=replace(pair.layout, expressions=expressions))
 
 
-def _spelled(sides: Sides, column: Column, spelling: Spelling) -> str:
-    layout, answers = sides.layout, sides.temp(f"spelled_{sides.names[column]}")
+def _spelled(pair: TablePair, column: Column, spelling: Spelling) -> str:
+    layout, answers = pair.layout, pair.temp(f"spelled_{pair.names[column]}")
     value = layout.expressions[column]
     is_plain = f"regexp_full_match(sent, {quoted(spelling.plain)})" if spelling.plain else "false"
     layout.source.wait_for_rows()
-    if not sides.create(
+    if not pair.create(
         "sent",
         f"select distinct sent from (select {value} as sent from {layout.source.relation})"
         f" where sent is not null and not {is_plain}",
@@ -37,17 +37,20 @@ def _spelled(sides: Sides, column: Column, spelling: Spelling) -> str:
         return value
     place = f"{layout.table.name}.{column.name} ({column.declared})"
     try:
-        add_tokens(sides, "known", "from sent", [KeyPart(("sent",), spelling.sql)], {SENT: "sent"})
+        add_index_values(
+            pair, "known", "from sent", [KeyPart(("sent",), spelling.sql)], {SENT: "sent"}
+        )
     except OutOfTouch:
         raise
     except TidelineError as error:
-        raise Unfit(f"{place} cannot hold a value. {error} Nothing was written.") from None
-    for (lost,) in sides.rows("from sent anti join known using (sent) limit 1"):
-        raise Unfit(
+        raise DoesNotFit(f"{place} cannot hold a value. {error} Nothing was written.") from None
+    for (lost,) in pair.rows("from sent anti join known using (sent) limit 1"):
+        raise DoesNotFit(
             f"{place} cannot hold this value unchanged: '{lost[:80]}'. Nothing was written. Spell"
             " it as the server prints it."
         )
-    sides.create(
-        answers, "select sent as tideline_sent, decode(unhex(token[1])) as tideline_kept from known"
+    pair.create(
+        answers,
+        "select sent as tideline_sent, decode(unhex(index_value[1])) as tideline_kept from known",
     )
     return f"coalesce((select tideline_kept from {answers} where tideline_sent = {value}), {value})"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tideline.delivery import values
 from tideline.delivery.compare.changes import Action, Changes
 from tideline.delivery.compare.download import field_names, load
-from tideline.delivery.compare.pair import DELETE, Sides
+from tideline.delivery.compare.pair import DELETE, TablePair
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.inspect.layout import Layout
 from tideline.delivery.schema import Column
@@ -26,14 +26,14 @@ def pointer(parent: Layout, child: Layout) -> Column:
     return column
 
 
-def plan_pruning(parent: Sides, sets: Sequence[Plan]) -> list[Changes]:
+def plan_pruning(parent: TablePair, sets: Sequence[Plan]) -> list[Changes]:
     """Deletes for each table of sets, from one pass over the parents as they are now.
 
     The target decides, not the source: a parent keeps an old id while a change to it is ignored.
     """
     database = parent.database
     pointers = [pointer(parent.layout, plan.layout) for plan in sets]
-    ids = [_unwanted_ids(plan.sides) for plan in sets]
+    ids = [_unwanted_ids(plan.pair) for plan in sets]
     names = [database.quote(column.name) for column in pointers]
     where = " or ".join(
         f"{n} in ({','.join(listed)})" for n, listed in zip(names, ids, strict=True)
@@ -47,20 +47,20 @@ def plan_pruning(parent: Sides, sets: Sequence[Plan]) -> list[Changes]:
     )
     packs = database.read(parent.layout.table, [*fields], where)
     load(parent.duck, "in_use", [*fields], selected, packs, parent.check)
-    return [_unused(plan.sides, fields[c]) for plan, c in zip(sets, pointers, strict=True)]
+    return [_unused(plan.pair, fields[c]) for plan, c in zip(sets, pointers, strict=True)]
 
 
-def _unwanted_ids(sides: Sides) -> list[str]:
-    ids = f"select distinct {sides.literal_of(sides.layout.key[:1])} from {sides.temp('unwanted')}"
-    return [row[0] for row in sides.rows(f"{ids} limit {MAX_LISTED_IDS + 1}")]
+def _unwanted_ids(pair: TablePair) -> list[str]:
+    ids = f"select distinct {pair.literal_of(pair.layout.key[:1])} from {pair.temp('unwanted')}"
+    return [row[0] for row in pair.rows(f"{ids} limit {MAX_LISTED_IDS + 1}")]
 
 
-def _unused(sides: Sides, field: str) -> Changes:
-    key = sides.layout.key
+def _unused(pair: TablePair, field: str) -> Changes:
+    key = pair.layout.key
     query = f"""
-        select {DELETE} as action, null as first_key, {sides.literal_of(key)} as text
-        from {sides.temp("unwanted")} anti join in_use on {sides.names[key[0]]} = in_use.{field}
-        order by {sides.key}
+        select {DELETE} as action, null as first_key, {pair.literal_of(key)} as text
+        from {pair.temp("unwanted")} anti join in_use on {pair.names[key[0]]} = in_use.{field}
+        order by {pair.key}
     """
-    actions = Action.usual(sides.layout)
-    return Changes.store(sides.duck, sides.database, sides.temp("pruned"), actions, query)
+    actions = Action.usual(pair.layout)
+    return Changes.store(pair.duck, pair.database, pair.temp("pruned"), actions, query)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from tideline.delivery.compare.pair import INSERT, UPDATE, Sides
+from tideline.delivery.compare.pair import INSERT, UPDATE, TablePair
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.databases.base import Change
 from tideline.delivery.schema import ForeignKey
@@ -14,17 +14,17 @@ MAX_DEPTH = 15
 
 def check_cascades(plan: Plan, allowed: Collection[str]) -> bool:
     """Whether the changes reach other tables. Raises unless those are all `allowed`."""
-    sides, is_reached = plan.sides, False
+    pair, is_reached = plan.pair, False
     for key in plan.layout.outside:
-        old = [(c, sides.old_names[c]) for c in plan.layout.table.named(key.referenced)]
+        old = [(c, pair.old_names[c]) for c in plan.layout.table.named(key.referenced)]
         is_value = " and ".join(f"{name} is not null" for _, name in old)
         for is_delete, rows in _leaving(plan, key):
-            for batch in sides.in_batches(
-                f"select distinct {sides.literal(old)} from ({rows}) where {is_value}"
+            for batch in pair.in_batches(
+                f"select distinct {pair.literal(old)} from ({rows}) where {is_value}"
             ):
                 listed = b",".join(batch)
-                points_there = sides.database.is_one_of(key.child_sql, key.columns, listed).decode()
-                is_reached |= _follow(sides, key, points_there, is_delete, allowed, MAX_DEPTH)
+                points_there = pair.database.is_one_of(key.child_sql, key.columns, listed).decode()
+                is_reached |= _follow(pair, key, points_there, is_delete, allowed, MAX_DEPTH)
     return is_reached
 
 
@@ -34,7 +34,7 @@ def unseen_cascade_warning(plans: Sequence[Plan]) -> str | None:
         for plan in plans
         if plan.found[Change.DELETE] or (plan.found[Change.UPDATE] and plan.layout.watched)
     ]
-    if not (exposed and plans[0].sides.database.hides_foreign_keys):
+    if not (exposed and plans[0].pair.database.hides_foreign_keys):
         return None
     return (
         "This user's rights are on single tables, so tideline cannot see whether foreign keys of"
@@ -45,24 +45,29 @@ def unseen_cascade_warning(plans: Sequence[Plan]) -> str | None:
 
 def _leaving(plan: Plan, key: ForeignKey) -> list[tuple[bool, str]]:
     """Queries for the rows that take a value away from under the key: deleted, then updated."""
-    sides, changed = plan.sides, plan.sides.temp("changed")
+    pair, changed = plan.pair, plan.pair.temp("changed")
     deleted = f"from {changed} where change not in ({INSERT}, {UPDATE})"
-    if plan.unwanted_count:
-        deleted += f" union all by name from {sides.temp('held')}"
-        deleted += f" semi join {sides.temp('unwanted')} using ({sides.key})"
+    if plan.unused_count:
+        deleted += f" union all by name from {pair.temp('held')}"
+        deleted += f" semi join {pair.temp('unwanted')} using ({pair.key})"
     columns = plan.layout.table.named(key.referenced)
-    if not sides.database.minds_spelling:
+    if not pair.database.minds_spelling:
         columns = tuple(column for column in columns if column not in plan.layout.key)
     return [
         (True, deleted),
-        (False, f"from {changed} where change = {UPDATE} and {sides.has_moved(columns)}"),
+        (False, f"from {changed} where change = {UPDATE} and {pair.has_moved(columns)}"),
     ]
 
 
 def _follow(
-    sides: Sides, key: ForeignKey, where: str, is_delete: bool, allowed: Collection[str], depth: int
+    pair: TablePair,
+    key: ForeignKey,
+    where: str,
+    is_delete: bool,
+    allowed: Collection[str],
+    depth: int,
 ) -> bool:
-    database = sides.database
+    database = pair.database
     where += f" and {key.only}" if key.only else ""
     if not depth or not database.query(f"select 1 from {key.child_sql} where {where} limit 1"):
         return False
@@ -71,7 +76,7 @@ def _follow(
         f"This delivery would {'delete' if is_delete else 'change'} rows of {key.parent} that"
         f" {key.child} points to with ({', '.join(key.columns)})"
     )
-    together = f"deliver {key.child} together with {sides.layout.table.name}"
+    together = f"deliver {key.child} together with {pair.layout.table.name}"
     if key.only:
         problem, together = f"{problem} from outside --where", "widen --where"
     if not key.acts(is_delete):
@@ -94,5 +99,5 @@ def _follow(
                 f"select {database.listed(further.referenced)} from {key.child_sql} where {where}"
             )
             points_there = f"({database.listed(further.columns)}) in ({reached})"
-            _follow(sides, further, points_there, deletes_child, allowed, depth - 1)
+            _follow(pair, further, points_there, deletes_child, allowed, depth - 1)
     return True

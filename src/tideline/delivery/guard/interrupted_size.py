@@ -11,7 +11,7 @@ from tideline.delivery.urls import Url
 from tideline.folders import state_folder
 
 
-class Swelling:
+class InterruptedSize:
     def __init__(self, url: Url, table: str) -> None:
         name = hashlib.sha256(f"{url}/{table}".encode()).hexdigest()[:32]
         self._path = state_folder() / "unfinished" / name

@@ -6,8 +6,8 @@ from datetime import datetime
 from tideline import limits
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.databases.base import Change
+from tideline.delivery.inspect.last_delivery import Status, now
 from tideline.delivery.inspect.layout import Layout
-from tideline.delivery.report.status import Status, now
 from tideline.delivery.schema import Column
 from tideline.delivery.settings import Settings
 from tideline.errors import TidelineError
@@ -40,7 +40,7 @@ def refuse_removal(
     if status and not status.is_finished:
         true_size = status.row_count
     # A run that stopped halfway may have added its new rows and not yet removed the old ones.
-    held = plan.held_count if true_size is None else min(plan.held_count, true_size)
+    held = plan.target_count if true_size is None else min(plan.target_count, true_size)
     problem = _lost_rows(plan, held, status, as_of) or _lost_values(plan, sets)
     if problem:
         mend = "Check that the source is complete"
@@ -58,9 +58,7 @@ def refuse_unwritable(plan: Plan) -> None:
     unfilled = [column.name for column in plan.layout.left_to_server if not column.fills_itself]
     if table.unwritable:
         problem = table.unwritable
-    elif table.append_only and (
-        found[Change.UPDATE] or found[Change.DELETE] or plan.unwanted_count
-    ):
+    elif table.append_only and (found[Change.UPDATE] or found[Change.DELETE] or plan.unused_count):
         problem = f"takes only inserts: it {table.append_only}"
     elif unfilled and found[Change.INSERT]:
         problem = (
@@ -77,70 +75,74 @@ def refuse_unwritable(plan: Plan) -> None:
     raise TidelineError(f"{plan.name} {problem}. Nothing was written.")
 
 
-def would_swell(plan: Plan) -> bool:
+def grows_before_it_shrinks(plan: Plan) -> bool:
     """Whether a stop between the inserts and the deletes would look like a large removal."""
-    peak = plan.held_count + plan.found[Change.INSERT]
+    peak = plan.target_count + plan.found[Change.INSERT]
     return plan.layout.is_multiset and _shrinks_too_much(plan, peak, is_dated=False)
 
 
-def is_hollowed(layout: Layout, column: Column, before: float, after: float, rows: int) -> bool:
-    return limits.is_hollow(column.name, before, after, rows, layout.source.max_loss)
+def loses_too_many_values(
+    layout: Layout, column: Column, before: float, after: float, rows: int
+) -> bool:
+    return limits.loses_too_many_values(column.name, before, after, rows, layout.source.max_loss)
 
 
 def _is_updated(plan: Plan, column: Column) -> bool:
-    sides = plan.sides
-    is_update = f"change = {Change.UPDATE.value} and {sides.has_moved([column])}"
-    return bool(sides.rows(f"from {sides.temp('changed')} where {is_update} limit 1"))
+    pair = plan.pair
+    is_update = f"change = {Change.UPDATE.value} and {pair.has_moved([column])}"
+    return bool(pair.rows(f"from {pair.temp('changed')} where {is_update} limit 1"))
 
 
 def _lost_rows(plan: Plan, held: int, status: Status | None, as_of: datetime | None) -> str | None:
     # Without a key, a changed row is a delete and an insert, so only the net loss counts.
-    removed = held - plan.wanted_count if plan.layout.is_multiset else plan.found[Change.DELETE]
+    removed = held - plan.source_count if plan.layout.is_multiset else plan.found[Change.DELETE]
     # The limit compounds for each day that the table is behind, as ordinary churn does.
     daily = max(REMOVAL_LIMIT, plan.layout.source.max_shrink or 0)
     allowed = 1 - (1 - daily) ** _days_behind(status, as_of)
     is_tiny = held < TINY_TABLE
-    is_emptied = held >= TINY_GROUP and not plan.wanted_count and daily < 1
-    is_replaced = not is_tiny and removed > allowed * plan.held_count
+    is_emptied = held >= TINY_GROUP and not plan.source_count and daily < 1
+    is_replaced = not is_tiny and removed > allowed * plan.target_count
     for group, size in plan.lost_groups.items():
-        if limits.is_missed(size, held):
+        if limits.is_large_group(size, held):
             return f"has no {group} rows, and would remove all {size:,} from {plan.name}"
     if is_emptied or is_replaced or _shrinks_too_much(plan, held, bool(as_of)):
         return (
-            f"would remove {removed:,} of the {plan.held_count:,} rows of {plan.name}"
-            f" ({removed / plan.held_count:.0%}) and leave {plan.wanted_count:,}"
+            f"would remove {removed:,} of the {plan.target_count:,} rows of {plan.name}"
+            f" ({removed / plan.target_count:.0%}) and leave {plan.source_count:,}"
         )
     return None
 
 
 def _lost_values(plan: Plan, sets: Sequence[tuple[Column, Plan]]) -> str | None:
     # A table that may shrink a lot takes its columns' values along.
-    shrunk = plan.layout.source.max_shrink is not None and plan.wanted_count < plan.held_count
-    scale = plan.held_count / max(plan.wanted_count, 1) if shrunk else 1
+    shrunk = plan.layout.source.max_shrink is not None and plan.source_count < plan.target_count
+    scale = plan.target_count / max(plan.source_count, 1) if shrunk else 1
     lost = [
         f"{plan.name}.{column.name} from {before:,} to {after:,}"
         for column, (before, after) in plan.filled.items()
-        if plan.wanted_count
-        and is_hollowed(plan.layout, column, before, after * scale, plan.held_count)
+        if plan.source_count
+        and loses_too_many_values(plan.layout, column, before, after * scale, plan.target_count)
     ]
     for pointer, members in sets:
-        pointing = plan.filled.get(pointer, (plan.held_count,))[0]
-        if not (members.wanted_count and limits.is_common(pointing, plan.held_count)):
+        pointing = plan.filled.get(pointer, (plan.target_count,))[0]
+        if not (members.source_count and limits.is_common(pointing, plan.target_count)):
             continue
         # The number of distinct sets swings freely, so their columns are judged by their share.
-        scale = members.held_count / members.wanted_count
+        scale = members.target_count / members.source_count
         lost += [
             f"{members.name}.{column.name} from {before:,} to {after:,}"
             for column, (before, after) in members.filled.items()
-            if is_hollowed(members.layout, column, before, after * scale, members.held_count)
+            if loses_too_many_values(
+                members.layout, column, before, after * scale, members.target_count
+            )
         ]
     return f"would cut the values in {', in '.join(lost)}" if lost else None
 
 
 def _shrinks_too_much(plan: Plan, held: int, is_dated: bool) -> bool:
-    loss, own_limit = held - plan.wanted_count, plan.layout.source.max_shrink
+    loss, own_limit = held - plan.source_count, plan.layout.source.max_shrink
     if is_dated:
-        return limits.is_short(held, plan.wanted_count, own_limit)
+        return limits.loses_too_many_rows(held, plan.source_count, own_limit)
     return held >= TINY_TABLE and loss > (REMOVAL_LIMIT if own_limit is None else own_limit) * held
 
 

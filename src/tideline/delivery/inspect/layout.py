@@ -10,7 +10,7 @@ from tideline.delivery import values
 from tideline.delivery.databases.base import Database, Records
 from tideline.delivery.inspect.keys import choose_key
 from tideline.delivery.inspect.new_table import Blueprint
-from tideline.delivery.request import Source, Unfit
+from tideline.delivery.request import DoesNotFit, Source
 from tideline.delivery.schema import (
     ANYTHING,
     Column,
@@ -191,7 +191,7 @@ def match(
         value = values.identifier(name)
         expressions[column] = values.from_model(column, value, types[name], table.name)
     if problems:
-        raise Unfit(
+        raise DoesNotFit(
             f"{table.name} {'; it '.join(problems)}. Nothing was written. Change the source or"
             " the table so that they agree."
         )

@@ -6,21 +6,23 @@ from itertools import pairwise
 
 from tideline.delivery.databases.base import Change, Database
 from tideline.delivery.inspect.layout import Layout
+from tideline.delivery.order.cycle_row import FINISH, WRITE, CycleRow, Step
 from tideline.delivery.order.dependencies import Link, Reason
 from tideline.delivery.order.graph import is_cycle, waves
-from tideline.delivery.order.member import FINISH, WRITE, Member, Step
-from tideline.delivery.order.stand_ins import StandIns
+from tideline.delivery.order.temporary_values import TemporaryValues
 from tideline.delivery.schema import Column, ForeignKey
 
-Edge = tuple[Member, Member, Link]
-Remedy = Callable[[Member, Sequence[Column], Link], bool]
+Edge = tuple[CycleRow, CycleRow, Link]
+Remedy = Callable[[CycleRow, Sequence[Column], Link], bool]
 
 
 class Cycle:
-    def __init__(self, edges: Sequence[Edge], database: Database, stand_ins: StandIns) -> None:
-        self._edges, self._database, self._stand_ins = list(edges), database, stand_ins
+    def __init__(
+        self, edges: Sequence[Edge], database: Database, temporary_values: TemporaryValues
+    ) -> None:
+        self._edges, self._database, self._stand_ins = list(edges), database, temporary_values
         self._members = list(dict.fromkeys(member for edge in edges for member in edge[:2]))
-        self._carriers: set[Member] = set()
+        self._carriers: set[CycleRow] = set()
         for member in self._members:
             member.parked, member.postponed = {}, {}
             member.is_lifted = member.is_pinned = False
@@ -83,23 +85,25 @@ class Cycle:
         self._carriers.update(parent for _, parent, _ in carried)
         return bool(carried)
 
-    def _can_be_carried(self, child: Member, parent: Member, link: Link) -> bool:
+    def _can_be_carried(self, child: CycleRow, parent: CycleRow, link: Link) -> bool:
         key = link.foreign_key
         if not key or link.reason is not Reason.LETS_GO or key.on_update != "CASCADE":
             return False
         involved = {name for unique in child.layout.table.unique_keys for name in unique.columns}
         involved.update(n for k in self._outgoing(child.layout) if k != key for n in k.columns)
-        stand_ins = parent.parked | parent.postponed
+        temporary_values = parent.parked | parent.postponed
         return (
             key.child != key.parent  # InnoDB cascades no update within a table.
             and not (parent.goes or parent.is_lifted)
-            and all(stand_ins.get(c) != "NULL" and parent.new[c] != "NULL" for c in link.second)
+            and all(
+                temporary_values.get(c) != "NULL" and parent.new[c] != "NULL" for c in link.second
+            )
             and involved.isdisjoint(key.columns)
             and child.layout.referenced.isdisjoint(link.first)
             and all(map(child.can_stand_in, link.first))
         )
 
-    def _use_null(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+    def _use_null(self, member: CycleRow, columns: Sequence[Column], link: Link) -> bool:
         # A cascade would copy the NULL to rows outside the delivery, and nothing would undo that.
         copied = {name for key in member.layout.outside for name in key.referenced}
         if member in self._carriers:
@@ -110,10 +114,12 @@ class Cycle:
                 return True
         return False
 
-    def _use_unused(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+    def _use_unused(self, member: CycleRow, columns: Sequence[Column], link: Link) -> bool:
         return self._use_unused_unchecked(member, [c for c in columns if not c.is_checked], link)
 
-    def _use_unused_unchecked(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+    def _use_unused_unchecked(
+        self, member: CycleRow, columns: Sequence[Column], link: Link
+    ) -> bool:
         pointers = {name for key in self._outgoing(member.layout) for name in key.columns}
         for column in _candidates(member, columns):
             if column.name not in pointers and (
@@ -123,7 +129,7 @@ class Cycle:
                 return True
         return False
 
-    def _use_other_parent(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+    def _use_other_parent(self, member: CycleRow, columns: Sequence[Column], link: Link) -> bool:
         layout, outgoing = member.layout, self._outgoing(member.layout)
         unique = {name for key in layout.table.unique_keys for name in key.columns}
         for key in [link.foreign_key] if link.foreign_key else outgoing:
@@ -145,7 +151,7 @@ class Cycle:
                 return True
         return False
 
-    def _lift(self, member: Member, columns: Sequence[Column], link: Link) -> bool:
+    def _lift(self, member: CycleRow, columns: Sequence[Column], link: Link) -> bool:
         """Only a row that no other row points to at that moment can be deleted unnoticed."""
         layout = member.layout
         incoming = (key for key in layout.links if key.parent == layout.table.id)
@@ -162,13 +168,13 @@ class Cycle:
         return [key for key in self._database.foreign_keys if key.child == layout.table.id]
 
 
-def _ends(first: Member, second: Member, link: Link) -> tuple[Step, Step]:
+def _ends(first: CycleRow, second: CycleRow, link: Link) -> tuple[Step, Step]:
     """The step of each row that does what the link is about."""
 
-    def early(member: Member, columns: Sequence[Column]) -> Step:
+    def early(member: CycleRow, columns: Sequence[Column]) -> Step:
         return member, min(map(member.step_that_parks, columns))
 
-    def late(member: Member, columns: Sequence[Column]) -> Step:
+    def late(member: CycleRow, columns: Sequence[Column]) -> Step:
         return member, WRITE if member.postponed.keys().isdisjoint(columns) else FINISH
 
     if link.reason is Reason.LETS_GO:
@@ -178,7 +184,7 @@ def _ends(first: Member, second: Member, link: Link) -> tuple[Step, Step]:
     return early(first, link.first), late(second, link.second)
 
 
-def _goes_along(child: Member, parent: Member, link: Link) -> bool:
+def _goes_along(child: CycleRow, parent: CycleRow, link: Link) -> bool:
     """A row that points to itself can be deleted as it is, if its foreign key cascades."""
     key = link.foreign_key
     is_own = child is parent and link.reason is Reason.LETS_GO
@@ -201,7 +207,7 @@ def _can_wait(edge: Edge) -> bool:
     return first.change is second.change is Change.INSERT or not (key.acts(True) or key.acts(False))
 
 
-def _candidates(member: Member, columns: Sequence[Column]) -> Iterator[Column]:
+def _candidates(member: CycleRow, columns: Sequence[Column]) -> Iterator[Column]:
     """First the columns that nothing points to, and of those the ones that change anyway."""
     usable = filter(member.can_stand_in, columns)
     return iter(
@@ -209,11 +215,11 @@ def _candidates(member: Member, columns: Sequence[Column]) -> Iterator[Column]:
     )
 
 
-def _stand_ins(member: Member, link: Link) -> dict[Column, str]:
+def _stand_ins(member: CycleRow, link: Link) -> dict[Column, str]:
     return member.postponed if link.reason is Reason.PROVIDES else member.parked
 
 
-def _own_values(member: Member, key: ForeignKey, link: Link) -> list[str] | None:
+def _own_values(member: CycleRow, key: ForeignKey, link: Link) -> list[str] | None:
     """A new row can point to itself for a start, and so can one that a cascade will take."""
     is_new = member.change is Change.INSERT and link.reason is Reason.PROVIDES
     referenced = member.layout.table.named(key.referenced)

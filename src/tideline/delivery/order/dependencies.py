@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from tideline.delivery.compare.collation import add_tokens, roughly
-from tideline.delivery.compare.pair import INSERT, UPDATE, Sides
+from tideline.delivery.compare.collation import add_index_values, roughly
+from tideline.delivery.compare.pair import INSERT, UPDATE, TablePair
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.schema import Column, ForeignKey, KeyPart, UniqueKey
 from tideline.errors import TidelineError
@@ -36,50 +36,50 @@ class Link:
 def find_dependencies(plans: Sequence[Plan]) -> list[Link]:
     """Fill `EDGES` with the ids `first` and `second`, and the number of their link."""
     links: list[Link] = []
-    plans[0].sides.rows(
+    plans[0].pair.rows(
         f"create or replace temp table {EDGES} (first bigint, second bigint, link int)"
     )
-    by_id = {plan.layout.table.id: plan.sides for plan in plans}
+    by_id = {plan.layout.table.id: plan.pair for plan in plans}
     for plan in filter(lambda plan: plan.changes, plans):
         layout = plan.layout
         for key in layout.table.unique_keys:
             if key is not layout.index or layout.respells or layout.is_multiset:
-                _add_unique_key(plan.sides, key, links)
+                _add_unique_key(plan.pair, key, links)
         for link in layout.links:
             if link.parent == layout.table.id:
-                _add_foreign_key(by_id[link.child], plan.sides, link, links)
+                _add_foreign_key(by_id[link.child], plan.pair, link, links)
     return links
 
 
-def _add_unique_key(sides: Sides, key: UniqueKey, links: list[Link]) -> None:
+def _add_unique_key(pair: TablePair, key: UniqueKey, links: list[Link]) -> None:
     """A part that is left to the server is unknown, so rows may clash whatever it holds."""
-    table = sides.layout.table
-    parts = [p for p in key.parts if any(c in sides.names for c in table.named(p.columns))]
+    table = pair.layout.table
+    parts = [p for p in key.parts if any(c in pair.names for c in table.named(p.columns))]
     every = table.named(key.columns)
-    if not parts or any(c.auto_increment and c not in sides.names for c in every):
+    if not parts or any(c.auto_increment and c not in pair.names for c in every):
         return
-    columns = tuple(column for column in every if column in sides.names)
-    moved = f"{sides.temp('changed')} where {sides.has_moved(columns)}"
+    columns = tuple(column for column in every if column in pair.names)
+    moved = f"{pair.temp('changed')} where {pair.has_moved(columns)}"
     unknown = dict.fromkeys(every, "null::varchar")
     old, new = (
-        {**unknown, **{c: names[c] for c in columns}} for names in (sides.old_names, sides.names)
+        {**unknown, **{c: names[c] for c in columns}} for names in (pair.old_names, pair.names)
     )
-    if not sides.rows(f"from {moved} and {STAYS} limit 1"):
+    if not pair.rows(f"from {moved} and {STAYS} limit 1"):
         return
     if columns == every and not key.is_computed:
-        _require_distinct(sides, key, new)
-    if add_tokens(sides, "freed", f"from {moved} and change != {INSERT}", parts, old):
-        add_tokens(sides, "taken", f"from {moved} and {STAYS}", parts, new)
+        _require_distinct(pair, key, new)
+    if add_index_values(pair, "freed", f"from {moved} and change != {INSERT}", parts, old):
+        add_index_values(pair, "taken", f"from {moved} and {STAYS}", parts, new)
         _add_edges(
-            sides,
+            pair,
             links,
             Link(Reason.FREES, columns, columns),
-            "select freed.id, taken.id from freed join taken using (token)"
+            "select freed.id, taken.id from freed join taken using (index_value)"
             " where freed.id != taken.id",
         )
 
 
-def _require_distinct(sides: Sides, key: UniqueKey, named: Mapping[Column, str]) -> None:
+def _require_distinct(pair: TablePair, key: UniqueKey, named: Mapping[Column, str]) -> None:
     """Ask the database about values that look alike. Any that this misses fail their batch."""
     alike = ", ".join(
         roughly(column, value, part.prefix) if part.sql else value
@@ -87,21 +87,24 @@ def _require_distinct(sides: Sides, key: UniqueKey, named: Mapping[Column, str])
     )
     listed = ", ".join(named.values())
     suspects = (
-        f"select {listed} from {sides.wanted} qualify count(*) over (partition by {alike}) > 1"
+        f"select {listed} from {pair.source_rows} qualify count(*) over (partition by {alike}) > 1"
     )
-    add_tokens(sides, "suspects", suspects, key.parts, named)
-    for clash in sides.rows(
-        f"select {listed} from suspects qualify count(*) over (partition by token) > 1 limit 1"
+    add_index_values(pair, "suspects", suspects, key.parts, named)
+    for clash in pair.rows(
+        f"select {listed} from suspects qualify count(*) over (partition by index_value) > 1"
+        " limit 1"
     ):
         how = "repeat" if key.is_exact else "collide under the collation"
         raise TidelineError(
             f"The source has values that {how} in the unique key ({', '.join(key.columns)}) of"
-            f" {sides.layout.table.name}, such as {', '.join(map(repr, clash))}. Nothing was"
+            f" {pair.layout.table.name}, such as {', '.join(map(repr, clash))}. Nothing was"
             " written. Merge those rows in the source, or change the key."
         )
 
 
-def _add_foreign_key(child: Sides, parent: Sides, key: ForeignKey, links: list[Link]) -> None:
+def _add_foreign_key(
+    child: TablePair, parent: TablePair, key: ForeignKey, links: list[Link]
+) -> None:
     referenced = parent.layout.table.named(key.referenced)
     pointers = child.layout.table.named(key.columns)
     parts = [parent.database.compared(parent.layout.table, column) for column in referenced]
@@ -113,7 +116,8 @@ def _add_foreign_key(child: Sides, parent: Sides, key: ForeignKey, links: list[L
         return
     if not parent.database.minds_spelling:
         parent.rows(
-            "delete from freed using taken where freed.id = taken.id and freed.token = taken.token"
+            "delete from freed using taken where freed.id = taken.id"
+            " and freed.index_value = taken.index_value"
         )
 
     # A row that does not change must still make way if the row that it points to does.
@@ -125,18 +129,18 @@ def _add_foreign_key(child: Sides, parent: Sides, key: ForeignKey, links: list[L
             child,
             links,
             Link(Reason.LETS_GO, pointers, referenced, key),
-            "select pointed.id, freed.id from pointed join freed using (token)",
+            "select pointed.id, freed.id from pointed join freed using (index_value)",
         )
     _add_edges(
         child,
         links,
         Link(Reason.PROVIDES, referenced, pointers, key),
         f"""
-        select freed.id, pointing.id from freed join pointing using (token)
+        select freed.id, pointing.id from freed join pointing using (index_value)
         union
-        select taken.id, pointing.id from taken join pointing using (token)
+        select taken.id, pointing.id from taken join pointing using (index_value)
         where case
-            when pointing.change is null then token in (select token from freed)
+            when pointing.change is null then index_value in (select index_value from freed)
             else pointing.change = {UPDATE} or pointing.id != taken.id
         end
         """,
@@ -147,43 +151,45 @@ def _add_foreign_key(child: Sides, parent: Sides, key: ForeignKey, links: list[L
 class _End:
     """The columns at one end of a foreign key, and how the parent compares them."""
 
-    sides: Sides
+    pair: TablePair
     columns: tuple[Column, ...]
     parts: Sequence[KeyPart]
 
     def store(self, into: str, table: str, where: str, is_old: bool) -> int:
         """The tokens of those rows of `changed` or `pairs` that exist before, or after."""
-        names = self.sides.old_names if is_old else self.sides.new_names
+        names = self.pair.old_names if is_old else self.pair.new_names
         named = {
             replace(column, name=part.columns[0]): names[column]
             for column, part in zip(self.columns, self.parts, strict=True)
         }
         exists = f"change is distinct from {INSERT}" if is_old else f"(change is null or {STAYS})"
         rows = (
-            f"select id, change, {', '.join(named.values())} from {self.sides.temp(table)}"
+            f"select id, change, {', '.join(named.values())} from {self.pair.temp(table)}"
             f" where {where} and {exists}"
         )
-        return add_tokens(self.sides, into, rows, self.parts, named)
+        return add_index_values(self.pair, into, rows, self.parts, named)
 
 
 def _require_parents(parents: _End, children: _End) -> None:
     """Left to the server, such a row would be deleted or altered by a cascade, with no error."""
-    sides = children.sides
-    orphans = "pointing semi join freed using (token) anti join {} using (token) limit 1"
-    if not sides.rows(f"from {orphans.format('taken')}"):
+    pair = children.pair
+    orphans = (
+        "pointing semi join freed using (index_value) anti join {} using (index_value) limit 1"
+    )
+    if not pair.rows(f"from {orphans.format('taken')}"):
         return
     parents.store("provided", "pairs", "true", is_old=False)
-    listed = ", ".join(sides.new_names[column] for column in children.columns)
-    for orphan in sides.rows(f"select {listed} from {orphans.format('provided')}"):
+    listed = ", ".join(pair.new_names[column] for column in children.columns)
+    for orphan in pair.rows(f"select {listed} from {orphans.format('provided')}"):
         raise TidelineError(
-            f"A row of {sides.layout.table.name} points with"
+            f"A row of {pair.layout.table.name} points with"
             f" ({', '.join(column.name for column in children.columns)}) to"
             f" {', '.join(map(repr, orphan))}, which the source of"
-            f" {parents.sides.layout.table.name} no longer has. Nothing was written. Mend"
+            f" {parents.pair.layout.table.name} no longer has. Nothing was written. Mend"
             " the source."
         )
 
 
-def _add_edges(sides: Sides, links: list[Link], link: Link, query: str) -> None:
-    if sides.rows(f"insert into {EDGES} select *, {len(links)} from ({query})")[0][0]:
+def _add_edges(pair: TablePair, links: list[Link], link: Link, query: str) -> None:
+    if pair.rows(f"insert into {EDGES} select *, {len(links)} from ({query})")[0][0]:
         links.append(link)

@@ -6,15 +6,15 @@ from operator import itemgetter
 
 from tideline.delivery.compare.changes import Changes
 from tideline.delivery.compare.download import load_rows
-from tideline.delivery.compare.pair import Sides
+from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.databases.base import Change
+from tideline.delivery.order.cycle_row import CycleRow
 from tideline.delivery.order.cycles import Cycle, Edge
 from tideline.delivery.order.dependencies import EDGES, Link, find_dependencies
 from tideline.delivery.order.graph import is_cycle, waves
-from tideline.delivery.order.member import Member
-from tideline.delivery.order.stand_ins import StandIns
 from tideline.delivery.order.steps import Transaction
+from tideline.delivery.order.temporary_values import TemporaryValues
 from tideline.errors import TidelineError
 
 # DuckDB sorts a wide graph in a few passes and in bounded memory. Python gets a small one, or what
@@ -29,8 +29,8 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
     links = find_dependencies(plans) if any(plan.layout.watched for plan in plans) else []
     if not links:
         return [plan.changes for plan in plans]
-    sides = plans[0].sides
-    _sort_in_passes(sides)
+    pair = plans[0].pair
+    _sort_in_passes(pair)
     sorter = _Sorter(plans, links, first_stage=MAX_PASSES)
     sorter.sort()
 
@@ -47,32 +47,32 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
         where id not in (select id from in_cycles)
     """
     if sorter.placed:
-        load_rows(sides.duck, "placed", "f0::bigint, f1::int", sorter.placed)
-        sides.rows("insert into stages from placed")
+        load_rows(pair.duck, "placed", "f0::bigint, f1::int", sorter.placed)
+        pair.rows("insert into stages from placed")
     if sorter.steps:
         fields = "f0::int as action, f1 as text, f2::int as stage, f3::boolean as is_glued, f4::int"
-        load_rows(sides.duck, "steps", fields, sorter.steps)
+        load_rows(pair.duck, "steps", fields, sorter.steps)
         query += " union all from steps"
     query = (
         f"select action, null as first_key, text, stage, is_glued from ({query})"
         f" order by stage, if(stage = 0, action // {len(Change)}, 0), place"
     )
-    name = sides.temp("script")
-    return [Changes.store(sides.duck, sides.database, name, [*sorter.actions], query, True)]
+    name = pair.temp("script")
+    return [Changes.store(pair.duck, pair.database, name, [*sorter.actions], query, True)]
 
 
-def _sort_in_passes(sides: Sides) -> None:
+def _sort_in_passes(pair: TablePair) -> None:
     """Turn the edges whose first row waits for nothing into `stages`, again and again."""
-    sides.rows("create or replace temp table stages (id bigint, stage int)")
-    sides.rows("create or replace temp table in_cycles (id bigint)")
+    pair.rows("create or replace temp table stages (id bigint, stage int)")
+    pair.rows("create or replace temp table in_cycles (id bigint)")
     is_ready = f"first not in (select second from {EDGES})"
     for stage in range(1, MAX_PASSES):
-        if sides.rows(f"select count(*) from {EDGES}")[0][0] <= FEW_EDGES:
+        if pair.rows(f"select count(*) from {EDGES}")[0][0] <= FEW_EDGES:
             break
-        sides.rows(
+        pair.rows(
             f"insert into stages select distinct second, {stage} from {EDGES} where {is_ready}"
         )
-        if not sides.rows(f"delete from {EDGES} where {is_ready}")[0][0]:
+        if not pair.rows(f"delete from {EDGES} where {is_ready}")[0][0]:
             break
 
 
@@ -81,7 +81,7 @@ class _Sorter:
 
     def __init__(self, plans: Sequence[Plan], links: Sequence[Link], first_stage: int) -> None:
         self._plans, self._links, self._stage = plans, links, first_stage
-        self._sides = plans[0].sides
+        self._sides = plans[0].pair
         self._waits_for: dict[int, list[int]] = defaultdict(list)
         for first, second in self._sides.rows(f"select first, second from {EDGES} order by all"):
             self._waits_for[second].append(first)
@@ -95,19 +95,26 @@ class _Sorter:
     def sort(self) -> None:
         cycles = [one for wave in self._waves for one in wave if is_cycle(one, self._waits_for)]
         edges = self._edges_within(cycles) if cycles else {}
-        stand_ins = StandIns(
-            {plan.layout.table.id: plan.sides for plan in self._plans},
+        temporary_values = TemporaryValues(
+            {plan.layout.table.id: plan.pair for plan in self._plans},
             most=max(map(len, cycles), default=0) + SHARED_ROWS,
             unwritten=self._unwritten,
         )
         # A cycle may need a parent to stand in that is written later, so it gets further tries.
         while left := len(self._unwritten):
-            stuck = [one for wave in self._waves for one in self._sort_wave(wave, edges, stand_ins)]
+            stuck = [
+                one
+                for wave in self._waves
+                for one in self._sort_wave(wave, edges, temporary_values)
+            ]
             if len(self._unwritten) == left:
                 raise _no_order(edges[stuck[0][0]])
 
     def _sort_wave(
-        self, wave: Sequence[list[int]], edges: Mapping[int, list[Edge]], stand_ins: StandIns
+        self,
+        wave: Sequence[list[int]],
+        edges: Mapping[int, list[Edge]],
+        temporary_values: TemporaryValues,
     ) -> list[list[int]]:
         """Place what is ready. Gives the cycles that could not be untangled."""
         ready = [one for one in wave if self._is_ready(one)]
@@ -119,17 +126,17 @@ class _Sorter:
         transaction, stuck = Transaction(self._sides.database), []
         for one in cycles:
             self._sides.check()
-            stand_ins.busy.update(one)
-            if stages := Cycle(edges[one[0]], self._sides.database, stand_ins).untangle():
+            temporary_values.busy.update(one)
+            if stages := Cycle(edges[one[0]], self._sides.database, temporary_values).untangle():
                 transaction.add(stages)
             else:
-                stand_ins.busy.difference_update(one)
+                temporary_values.busy.difference_update(one)
                 stuck.append(one)
-            is_full = len(stand_ins.busy) >= SHARED_ROWS or stand_ins.are_spent
+            is_full = len(temporary_values.busy) >= SHARED_ROWS or temporary_values.are_spent
             if is_full or not stages or one is cycles[-1]:
                 self._commit(transaction)
-                self._unwritten -= stand_ins.busy
-                stand_ins.release()
+                self._unwritten -= temporary_values.busy
+                temporary_values.release()
                 transaction = Transaction(self._sides.database)
         return stuck
 
@@ -159,23 +166,23 @@ class _Sorter:
         return dict(edges)
 
 
-def _members(plan: Plan) -> Iterable[tuple[int, Member]]:
-    sides = plan.sides
+def _members(plan: Plan) -> Iterable[tuple[int, CycleRow]]:
+    pair = plan.pair
     if not plan.layout.watched:
         return
 
-    for id, change, old, new, handle in sides.rows(
-        f"select id, change, {sides.literal_list(sides.old_names)},"
-        f" {sides.literal_list(sides.names)}, {plan.handle}"
-        f" from {sides.temp('pairs')} semi join in_cycles using (id)"
+    for id, change, old, new, handle in pair.rows(
+        f"select id, change, {pair.literal_list(pair.old_names)},"
+        f" {pair.literal_list(pair.names)}, {plan.handle}"
+        f" from {pair.temp('pairs')} semi join in_cycles using (id)"
     ):
         yield (
             id,
-            Member(
+            CycleRow(
                 plan.layout,
                 None if change is None else Change(change),
-                dict(zip(sides.old_names, old, strict=True)),
-                dict(zip(sides.names, new, strict=True)),
+                dict(zip(pair.old_names, old, strict=True)),
+                dict(zip(pair.names, new, strict=True)),
                 handle,
                 plan.changes.actions[0].probe,
             ),

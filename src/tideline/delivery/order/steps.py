@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tideline.delivery.compare.changes import Action
 from tideline.delivery.databases.base import Change, Database
-from tideline.delivery.order.member import FINISH, PARK_REFERENCED, WRITE, Member, Step
+from tideline.delivery.order.cycle_row import FINISH, PARK_REFERENCED, WRITE, CycleRow, Step
 from tideline.delivery.schema import Column
 
 
@@ -14,7 +14,7 @@ class Transaction:
     def __init__(self, database: Database) -> None:
         self._database = database
         # For each lifted row, SQL for its values in the columns that only the table has.
-        self._kept: dict[Member, dict[Column, str]] = {}
+        self._kept: dict[CycleRow, dict[Column, str]] = {}
         self.rows: list[tuple[int, Action, str]] = []
 
     def add(self, stages: Sequence[Sequence[Step]]) -> None:
@@ -26,7 +26,7 @@ class Transaction:
                     for action, text in self._texts(member, step)
                 ]
 
-    def _texts(self, member: Member, step: int) -> Iterator[tuple[Action, str]]:
+    def _texts(self, member: CycleRow, step: int) -> Iterator[tuple[Action, str]]:
         layout, change = member.layout, member.change
         if step == FINISH:
             yield _update(member, member.new, {c: member.new[c] for c in member.postponed}, None)
@@ -45,7 +45,7 @@ class Transaction:
             values = {column: member.new[column] for column in layout.updated} | member.postponed
             yield _update(member, member.old, values, change)
 
-    def _set_aside(self, member: Member) -> Iterator[tuple[Action, str]]:
+    def _set_aside(self, member: CycleRow) -> Iterator[tuple[Action, str]]:
         layout = member.layout
         if layout.left_to_server and member.has_key:
             key = _row([member.old[column] for column in layout.key]).encode()
@@ -58,7 +58,10 @@ class Transaction:
 
 
 def _update(
-    member: Member, now: Mapping[Column, str], values: Mapping[Column, str], counted: Change | None
+    member: CycleRow,
+    now: Mapping[Column, str],
+    values: Mapping[Column, str],
+    counted: Change | None,
 ) -> tuple[Action, str]:
     key = [now[column] for column in member.layout.key]
     return Action(member.layout, Change.UPDATE, counted, tuple(values)), _row(
@@ -66,7 +69,7 @@ def _update(
     )
 
 
-def _delete(member: Member, counted: Change | None) -> tuple[Action, str]:
+def _delete(member: CycleRow, counted: Change | None) -> tuple[Action, str]:
     layout = member.layout
     if member.has_key:
         key = _row([member.old[column] for column in layout.key])

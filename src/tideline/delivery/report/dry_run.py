@@ -19,10 +19,10 @@ def planned_counts(plans: Sequence[Plan]) -> dict[str, Counts]:
     return {
         plan.name: Counts(
             plan.name,
-            plan.wanted_count,
+            plan.source_count,
             plan.found[Change.INSERT],
             plan.found[Change.UPDATE],
-            plan.found[Change.DELETE] + plan.unwanted_count,
+            plan.found[Change.DELETE] + plan.unused_count,
         )
         for plan in plans
     }

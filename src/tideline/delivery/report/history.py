@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from tideline.delivery.control import Interrupted
 from tideline.delivery.destination import VARIABLE
-from tideline.delivery.report.status import now
+from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.run import Delivery
 
 TABLE = "main.tideline_delivery_log"

@@ -23,7 +23,7 @@ __all__ = ["TABLE", "Status", "now"]
 KEY = ["table_name"]
 
 
-class Book:
+class StatusTable:
     """The status rows as read under the lock, and the statements that bring them up to date."""
 
     def __init__(self, database: Database, request: Request, started_at: datetime) -> None:
@@ -78,7 +78,7 @@ class Book:
         )
         if is_finished:
             return replace(row, finished_as_of=row.as_of, finished_at=now(), resume_key=None)
-        done = len(plan.changes) + plan.unwanted_count - counts.remaining
+        done = len(plan.changes) + plan.unused_count - counts.remaining
         if 0 < done < len(plan.changes):
             row = replace(row, resume_key=plan.changes.first_key_at(done))
         return row

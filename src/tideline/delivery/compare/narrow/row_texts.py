@@ -9,16 +9,16 @@ from dataclasses import replace
 from itertools import filterfalse
 
 from tideline.delivery.compare.download import TableCopy, storer
-from tideline.delivery.compare.pair import Narrowing, Sides
+from tideline.delivery.compare.pair import Narrowing, TablePair
 from tideline.delivery.databases.base import Packs
 from tideline.delivery.databases.mysql.database import MySql
 from tideline.delivery.databases.mysql.reader import pack_of_texts
 from tideline.delivery.schema import Column, Table
 
 
-def can_sift(sides: Sides, original: Table) -> bool:
+def can_sift(pair: TablePair, original: Table) -> bool:
     """Whether the target is large, equal texts are equal rows, and the tables share their key."""
-    layout, target = sides.layout, sides.database
+    layout, target = pair.layout, pair.database
     return (
         isinstance(target, MySql)
         and layout.can_be_narrowed
@@ -30,12 +30,12 @@ def can_sift(sides: Sides, original: Table) -> bool:
     )
 
 
-def sifted(sides: Sides, source: MySql, copy: TableCopy) -> Sides:
+def sifted(pair: TablePair, source: MySql, copy: TableCopy) -> TablePair:
     """Fill the copy with the rows that the target lacks, and keep those that the source lacks."""
-    assert isinstance(sides.database, MySql)
-    target, table, held = sides.database.reader, sides.layout.table, sides.temp("unmatched")
-    columns, theirs = sides.layout.columns, _their(copy.table, sides.layout.columns)
-    store_held = storer(sides.duck, held, columns, sides.aliased(sides.held_values(columns)))
+    assert isinstance(pair.database, MySql)
+    target, table, held = pair.database.reader, pair.layout.table, pair.temp("unmatched")
+    columns, theirs = pair.layout.columns, _their(copy.table, pair.layout.columns)
+    store_held = storer(pair.duck, held, columns, pair.aliased(pair.target_values(columns)))
     equal_count = 0
 
     def unmatched(background: ThreadPoolExecutor) -> Packs:
@@ -46,7 +46,7 @@ def sifted(sides: Sides, source: MySql, copy: TableCopy) -> Sides:
             return keys, target.row_texts(table, columns, keys), wanted.result()
 
         for keys, held_texts, wanted_texts in target.in_ranges(table, columns, both):
-            sides.check()
+            pair.check()
             if held_texts is None or wanted_texts is None:
                 held_packs = target.read(table, columns, within=keys)
                 yield from source.reader.read(copy.table, theirs, within=keys)
@@ -61,7 +61,7 @@ def sifted(sides: Sides, source: MySql, copy: TableCopy) -> Sides:
 
     with ThreadPoolExecutor(1) as background:
         copy.load(unmatched(background), theirs)
-    return replace(sides, narrowing=Narrowing(copy.into, held, equal_count))
+    return replace(pair, narrowing=Narrowing(copy.into, held, equal_count))
 
 
 def _their(table: Table, columns: Iterable[Column]) -> tuple[Column, ...]:

@@ -16,7 +16,7 @@ PARK, PARK_REFERENCED, WRITE, FINISH = range(4)
 
 
 @dataclass(eq=False, slots=True)
-class Member:
+class CycleRow:
     """Its values are literals; of the old ones, only the watched are known."""
 
     layout: Layout
@@ -68,4 +68,4 @@ class Member:
         return self.has_key and is_free and is_movable
 
 
-Step = tuple[Member, int]
+Step = tuple[CycleRow, int]

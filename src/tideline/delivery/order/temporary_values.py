@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tideline.delivery import values
 from tideline.delivery.compare.collation import roughly
-from tideline.delivery.compare.pair import Sides
+from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.inspect.layout import Layout
 from tideline.delivery.order.dependencies import STAYS
 from tideline.delivery.schema import Column, ForeignKey, Kind
@@ -31,10 +31,12 @@ class Parent(NamedTuple):
     new: list[str] | None
 
 
-class StandIns:
+class TemporaryValues:
     """Hands out each value once, until `release` says that the transaction is over."""
 
-    def __init__(self, tables: Mapping[str, Sides], most: int, unwritten: Container[int]) -> None:
+    def __init__(
+        self, tables: Mapping[str, TablePair], most: int, unwritten: Container[int]
+    ) -> None:
         self._tables, self._most, self._unwritten = tables, most, unwritten
         self._values: dict[tuple[str, Column], list[str]] = {}
         self._parents: dict[ForeignKey, list[Parent]] = {}
@@ -76,18 +78,18 @@ class StandIns:
                 return values
         return None
 
-    def _find_unused(self, sides: Sides, column: Column) -> list[str]:
-        keys = sides.layout.table.unique_keys
+    def _find_unused(self, pair: TablePair, column: Column) -> list[str]:
+        keys = pair.layout.table.unique_keys
         prefixes = [p.prefix for key in keys for p in key.parts if p.columns == (column.name,)]
         prefix = min(filter(None, prefixes), default=None)
-        both = f"unnest([{sides.old_names[column]}, {sides.names[column]}])"
-        count = sides.create("used", f"select distinct {both} as value from {sides.temp('pairs')}")
+        both = f"unnest([{pair.old_names[column]}, {pair.names[column]}])"
+        count = pair.create("used", f"select distinct {both} as value from {pair.temp('pairs')}")
         reach, candidate = count + self._most, _candidate(column, prefix)
         is_number = column.kind in (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE)
         # A value above the highest would move an auto-increment counter for good.
         is_allowed = "value < (select max(value) from used)" if column.auto_increment else "true"
-        found = sides.rows(f"""
-            select {sides.literal([(column, "value")], brackets="")}
+        found = pair.rows(f"""
+            select {pair.literal([(column, "value")], brackets="")}
             from (
                 select n, try_cast({candidate} as {values.comparable_type(column)}) as value
                 from range({-reach if is_number else 0}, {reach}) as numbers (n)
