@@ -14,13 +14,12 @@
 
 {# A partition stays stale until it passes, so a failure holds in every later build. #}
 {% macro check_new_partitions() %}
-    {%- set tested = graph.nodes[model.attached_node] -%}
     {%- set ledger = built_partitions(this.incorporate(path={'schema': generate_schema_name('intermediate', none)})) -%}
     {%- if flags.FULL_REFRESH and load_relation(ledger) -%}
         {%- do adapter.drop_relation(load_relation(ledger)) -%}
     {%- endif -%}
     {%- set checked = load_relation(ledger) -%}
-    {%- set wanted = wanted_versions(settings=[tested.checksum.checksum]) -%}
+    {%- set wanted = wanted_versions(settings=[code_version(model.unique_id)]) -%}
     {%- set stale = query_rows(changed_partitions(wanted, checked)) -%}
     {%- call statement('main', fetch_result=true) -%}
         {{ get_test_sql(fill_stale_markers(sql, stale), config.get('fail_calc'), config.get('warn_if'), config.get('error_if'), none) }}

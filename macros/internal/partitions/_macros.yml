@@ -80,6 +80,7 @@ macros:
         type: optional[relation]
         description: The ledger, or none if nothing is built.
       - {name: into, type: relation, description: The ledger.}
+      - {name: code, type: "optional[string]", description: The `code_version` of what was built.}
 
   - name: has_partitions
     description: >
@@ -97,16 +98,66 @@ macros:
         description: Rows of `changed_partitions`.
       - {name: is_new, type: boolean, description: Whether to make the table anew.}
 
+  - name: build_partitions
+    description: Builds what is stale, deletes what is no longer listed, and records the versions.
+    docs: {show: false}
+    arguments:
+      - {name: column, type: string, description: The partition column.}
+      - {name: ledger, type: relation, description: The ledger.}
+
+  - name: stored_partitions
+    description: >
+      The kinds of partition that the table holds: by `code_version`, whether they `can_be_built`
+      again, and whether their input `is_gone`. It adds `code_version` to a ledger without one.
+    docs: {show: false}
+    arguments:
+      - {name: wanted, type: string, description: The result of `wanted_versions`.}
+      - {name: ledger, type: relation, description: The ledger.}
+
+  - name: mark_outdated
+    description: Makes stale each partition that can be built again.
+    docs: {show: false}
+    arguments:
+      - {name: wanted, type: string, description: The result of `wanted_versions`.}
+      - {name: ledger, type: relation, description: The ledger.}
+      - name: but_for_code
+        type: optional[string]
+        description: Partitions with this `code_version` are left alone.
+
   - name: match_columns
     description: >
-      Compares the table's columns with the query's. Gives `same`; `added`, once a table that must
-      keep its rows has the new columns; or `replaced`, when the table is to be made anew. Unless
-      the model sets `on_schema_change='append_new_columns'`, a difference outdates every partition
-      that can be built again.
+      Compares the table's columns with the query's. Gives `replaced` when the table is to be made
+      anew. A table that must keep its rows gets the new columns, which gives `added`, or `same`
+      under `on_schema_change='append_new_columns'`.
     docs: {show: false}
     arguments:
       - {name: sql, type: string, description: The model's compiled query.}
-      - {name: wanted, type: string, description: The result of `wanted_versions`.}
+      - name: has_gone_partitions
+        type: boolean
+        description: Whether the table holds a partition whose input is gone.
+
+  - name: code_version
+    description: >
+      A hash of the code behind a model's rows: that of `code_behind`, the macros that it calls,
+      and the values of the vars and environment variables that they name. Compiled SQL would not
+      do, since it may name the day's files.
+    docs: {show: false}
+    arguments:
+      - {name: node_id, type: string, description: The `unique_id` of a model or test.}
+
+  - name: code_behind
+    description: >
+      A node, and the models and seeds upstream whose rows follow from their code. An incremental
+      model, a snapshot or a dump keeps its rows when its code changes, so the search ends there.
+    docs: {show: false}
+    arguments:
+      - {name: node_id, type: string, description: The `unique_id` of a model or test.}
+
+  - name: upstream_is_selected
+    description: Whether this run builds every model and seed in `code_behind`.
+    docs: {show: false}
+    arguments:
+      - {name: node_id, type: string, description: The `unique_id` of a model.}
 
   - name: column_types
     description: The names and types of a query's columns.

@@ -37,15 +37,54 @@
 {%- endmacro %}
 
 
-{% macro record_versions(wanted, built, into) %}
+{% macro record_versions(wanted, built, into, code=none) %}
     {%- set column = config.meta_get('partition_by') -%}
     {%- set versions -%}
-        select distinct {{ column }}, coalesce(wanted.version, built.version) as version
+        select distinct
+            {{ column }},
+            coalesce(wanted.version, built.version) as version
+            {%- if code %},
+            if(wanted.version is null, {{ 'built.code_version' if built else 'null' }}, '{{ code }}') as code_version
+            {%- endif %}
         from {{ wanted }} as wanted
         left join {{ built or wanted }} as built using ({{ column }})
         where {{ 'false' if flags.EMPTY else 'coalesce(wanted.version, built.version) is not null' }}
     {%- endset -%}
     {%- do tideline.replace_table(into, versions) -%}
+{% endmacro %}
+
+
+{% macro stored_partitions(wanted, ledger) %}
+    {%- set table = load_relation(this) -%}
+    {%- if not (table and table.is_table and load_relation(ledger)) %}{{ return([]) }}{% endif -%}
+    {%- set column, columns = config.meta_get('partition_by'), tideline.column_types('select * from ' ~ ledger) -%}
+    {%- if column not in columns and not tideline.has_partitions() %}{{ return([]) }}{% endif -%}
+    {%- if 'code_version' not in columns -%}
+        {%- do tideline.replace_table(ledger, "select *, 'unknown' as code_version from " ~ ledger) -%}
+    {%- endif -%}
+    {%- set kinds -%}
+        select distinct
+            built.code_version,
+            wanted.version is not null as can_be_built,
+            wanted.{{ column }} is not null and wanted.version is null as is_gone
+        from {{ ledger }} as built
+        left join {{ wanted }} as wanted on built.{{ column }} = wanted.{{ column }}
+    {%- endset -%}
+    {{ return(tideline.query_rows(kinds)) }}
+{% endmacro %}
+
+
+{% macro mark_outdated(wanted, ledger, but_for_code) %}
+    {%- set column = config.meta_get('partition_by') -%}
+    {%- set marked -%}
+        select distinct
+            {{ column }},
+            if(wanted.version is null or built.code_version = '{{ but_for_code or "" }}', built.version, 'outdated') as version,
+            built.code_version
+        from {{ ledger }} as built
+        left join {{ wanted }} as wanted using ({{ column }})
+    {%- endset -%}
+    {%- do tideline.replace_table(ledger, marked) -%}
 {% endmacro %}
 
 

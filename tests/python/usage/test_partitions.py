@@ -77,3 +77,84 @@ def test_a_model_equals_its_plain_query_and_rebuilds_only_what_a_change_reaches(
     rebuilt = shop.query("select day(day) from rolling where build != ? order by 1", [first_build])
     assert [day for (day,) in rebuilt] == [3, 4, 5, 10, 11]
     assert shop.query("select day, total * one from follower order by day") == shop.query(PLAIN)
+
+
+def write(project, name, text):
+    path = project.project_dir / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text)
+
+
+@pytest.fixture
+def archive(shop):
+    """`totals` has three days, and the sales of the first are gone."""
+    for name in ("rolling", "follower"):
+        (shop.project_dir / f"models/{name}.sql").unlink()
+    write(shop, "models/versions.sql", "select day, amount::text as version from {{ ref('net') }}")
+    write(shop, "models/net.sql", "select day, amount from sales")
+    write(shop, "macros/outer.sql", "{% macro price(x) %}{{ x }} * {{ rate() }}{% endmacro %}")
+    write(shop, "macros/inner.sql", "{% macro rate() %}{{ var('rate', 1) }}{% endmacro %}")
+    write(shop, "models/totals.sql", totals())
+    change(shop, "create table sales as select n as day, n as amount from range(1, 4) as days (n)")
+    shop.dbt("run")
+    change(shop, "update sales set amount = null where day = 1")
+    return shop
+
+
+def totals(more="", value="price('amount')"):
+    return f"""
+        -- depends_on: {{{{ ref('versions') }}}}
+        {{{{ config(
+            materialized='incremental_partitions',
+            meta={{'partition_by': 'day', 'versions': 'versions'}}
+        ) }}}}
+        select day, {{{{ {value} }}}} as total, '{{{{ invocation_id }}}}' as build {more}
+        from {{{{ ref('net') }}}}
+    """
+
+
+def after(project, *arguments, **options):
+    project.dbt("run", *arguments, **options)
+    return [total for (total,) in project.query("select total from totals order by day")]
+
+
+def test_changed_code_rebuilds_each_partition_whose_input_is_there(archive):
+    write(archive, "macros/inner.sql", "{% macro rate() %}10 * {{ var('rate', 1) }}{% endmacro %}")
+    assert after(archive) == [1, 20, 30]
+    assert after(archive, vars={"rate": 2}) == [1, 40, 60]
+    write(archive, "models/totals.sql", totals(value="'-amount'"))
+    assert after(archive) == [1, -2, -3]
+
+    change(archive, "update sales set amount = 1 where day = 1")
+    assert after(archive) == [-1, -2, -3]
+    before = archive.query("from totals order by day")
+    archive.dbt("run")
+    assert archive.query("from totals order by day") == before
+
+
+def test_a_change_upstream_arrives_though_the_model_was_first_run_alone(archive):
+    write(archive, "models/versions.sql", "select day, amount::text as version from sales")
+    write(archive, "models/net.sql", "select day, amount + 5 as amount from sales")
+    assert after(archive, "--select", "totals") == [1, 2, 3]
+    assert after(archive) == [1, 7, 8]
+
+
+def test_no_rebuild_loses_a_partition_whose_input_is_gone(archive):
+    [(first_build,)] = archive.query("select distinct build from totals")
+    assert after(archive, "--full-refresh") == [1, 2, 3]
+    assert archive.query("select day from totals where build = ?", [first_build]) == [(1,)]
+
+    write(archive, "models/totals.sql", totals(", 1 as one"))
+    stored = "from totals natural join totals__partitions order by day"
+    before = archive.query(stored)
+    archive.dbt("run", "--empty", "--full-refresh")
+    assert archive.query(stored) == before
+    assert after(archive, "--select", "totals") == [1, 2, 3]  # Its inputs are still empty.
+
+    assert after(archive) == [1, 2, 3]
+    assert archive.query("select one from totals order by day") == [(None,), (1,), (1,)]
+
+
+def test_a_ledger_that_does_not_name_its_code_is_not_trusted(archive):
+    change(archive, "alter table totals__partitions drop code_version; update totals set total = 9")
+    assert after(archive) == [9, 2, 3]
