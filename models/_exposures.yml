@@ -3,8 +3,8 @@ exposures:
     label: Serving database
     type: application
     description: >
-      The live MariaDB, MySQL or SQLite database in `TIDELINE_SERVING_URL`, where services look
-      addresses up. It holds `ip_records` and its child tables.
+      The live MariaDB, MySQL, PostgreSQL or SQLite database in `TIDELINE_SERVING_URL`, where services
+      look addresses up. It holds `ip_records` and its child tables.
     owner: &owner {name: tideline}
     depends_on: [ref('serve_ip_records')]
 

@@ -1,5 +1,7 @@
 """Superset's datasets: one for each mart, and those that a dashboard file defines."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -18,42 +18,17 @@ file_hours as (
     from {{ ref('stg_pageviews__file_hours') }}
 ),
 
--- An alarm lasts to the end of its day. A short shutdown is over once three hours are normal again.
-last_hours as (
-    select
-        alarms.country_code,
-        hours.view_count,
-        hours.expected_views
-    from alarms
-    inner join {{ ref('int_outages__country_hours') }} as hours
-        on alarms.country_code = hours.country_code and alarms.last_day = hours.day
-    where
-        alarms.is_ongoing and alarms.dark_hour_count > 0 and hours.view_count is not null
-        and (alarms.kind = 'hours' or alarms.kind = 'nationwide' and alarms.first_day = hours.day)
-    qualify row_number() over (partition by alarms.country_code order by hours.hour desc) <= 3
-),
-
-recovered as (
-    select country_code from last_hours
-    group by country_code
-    having bool_and(view_count > {{ var('outage_recovery_level') }} * expected_views)
-),
-
 outages as (
     select
-        country_code,
-        alarms.first_day,
-        alarms.last_day,
-        alarms.is_ongoing and recovered.country_code is null as is_dark,
-        'Internet outage in ' || {{ country_label('alarms.country_name', 'country_code') }} || if(
-            is_dark,
-            ' since ' || alarms.first_day || '. ' || alarms.reason
+        *,
+        'Internet outage in ' || {{ country_label('country_name', 'country_code') }} || if(
+            is_ongoing,
+            ' since ' || first_low_day || '. ' || reason
             || ' If it is known, mute it in seeds/muted_outages.csv.',
-            ' from ' || alarms.first_day || ' to ' || alarms.last_day || ', which has ended. '
-            || alarms.reason || ' The outage dashboard shows its course.'
+            ' from ' || first_low_day || ' to ' || last_day || ', which has ended. '
+            || reason || ' The outage dashboard shows its course.'
         ) as message
     from alarms
-    left join recovered using (country_code)
 ),
 
 silent_countries as (
@@ -139,7 +114,7 @@ overdue as (
 
 {{ as_alerts(
     'outages', 'outage', subject='country_code', first_day='first_day', last_day='last_day',
-    is_open='is_dark', severity=var('outage_severity'), announce_end=true
+    is_open='is_ongoing', severity=var('outage_severity'), announce_end=true
 ) }}
 union all
 {{ as_alerts(

@@ -75,3 +75,10 @@ macros:
       - {name: group, type: "dict[string, any]", description: One of `typed_groups`.}
       - {name: columns, type: "list[string]", description: The columns.}
       - {name: defaults, type: "dict[string, string]", description: The text of a column that is missing.}
+
+  - name: first_few
+    description: An aggregate that lists a group's first three texts, and says how many more it has.
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+      - {name: separator, type: string, description: What stands between two texts.}
+      - {name: rank, type: string, description: A column that numbers the group's rows from 1.}

@@ -2,7 +2,7 @@ models:
   - name: int_pageviews__day_versions
     description: One row per day with data, which tells the daily aggregates what to rebuild.
     columns:
-      - &day {name: day, description: "The day, in the files' time zone."}
+      - &day {name: day, description: "The day, in UTC."}
       - {name: missing_hour_count, description: Past hours with no row for any country.}
       - name: version
         description: A text that changes with the files that are counted for the day.

@@ -3,7 +3,7 @@ models:
     description: >
       One row per city and period in which it moved far from what its country's healthy cities did.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: first_hour, description: The hour at which the period begins.}
       - {name: hour_count, description: The period's length in hours; 24 for the whole day.}
       - {name: country_code, description: The country's code. `NA` is Namibia.}

@@ -3,7 +3,7 @@ models:
     description: >
       One row per country and day with data, with how whole its data is and its dark hours.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - name: coverage
         description: >

@@ -2,7 +2,7 @@ models:
   - name: int_outages__country_hours
     description: One row per country and hour, on the days for which its data has hours.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: hour, description: "The hour of the day, 0 to 23."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - name: view_count

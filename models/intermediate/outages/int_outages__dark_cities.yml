@@ -2,7 +2,7 @@ models:
   - name: int_outages__dark_cities
     description: One row per city that was dark on the day of an onset.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - name: subdivision
         description: >

@@ -4,7 +4,7 @@ models:
       One row per country and day on which cities went dark, and their traffic was lost rather than
       relabelled.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - name: dark_score
         description: The dark cities' shortfall over the day's periods, in standard deviations.

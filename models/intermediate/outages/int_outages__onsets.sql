@@ -17,7 +17,7 @@ bot_periods as (
         country_code,
         sum(lost_share) as bot_share
     from {{ ref('int_outages__changed_cities') }}
-    where change = 'lost a bot' and {{ is_stale('day', days_before=the.lasting_days) }}
+    where change = 'lost a bot' and {{ is_stale('day', days_before=the.recent_days) }}
     group by day, first_hour, hour_count, country_code
 ),
 
@@ -49,13 +49,15 @@ days as (
     from {{ ref('int_outages__usual_days') }} as usual_days
     inner join {{ ref('int_outages__country_days') }} as country_days using (day, country_code)
     left join bots using (day, country_code)
-    where {{ is_stale('day', days_before=the.lasting_days) }} and country_days.coverage > 0
+    where {{ is_stale('day', days_before=the.recent_days) }} and country_days.coverage > 0
 ),
 
--- The baseline sinks with a long fall, so its days are held to the level before the first.
+-- The baseline sinks with a long fall, so its days are held to the level before the first. Days
+-- without data do not count, so a stretch may reach further back than its length.
 stretches as (
     select
         *,
+        first_value(day) over stretch as first_day,
         first_value(recent_views) over stretch as views_before,
         max(view_level * recent_views) over stretch as best_views,
         first_value(history_days) over stretch as history_days_before,
@@ -102,6 +104,7 @@ select
     day,
     country_code,
     rule,
+    case when rule = 'weeks' then first_day else day end as first_low_day,
     case when rule = 'weeks' then views_before else recent_views end as recent_views,
     view_deviation,
     ends_early,

@@ -2,10 +2,12 @@ models:
   - name: int_outages__onsets
     description: One row per country and day that is reason enough for an alarm.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - name: rule
         description: The first rule that holds, of `collapse`, `cities`, `hours` and `weeks`.
+      - name: first_low_day
+        description: The first of the low days that the rule `weeks` judged; otherwise the day itself.
       - {name: recent_views, description: The level that the following days are held to.}
       - {name: view_deviation, description: "The country's noise, as a fraction."}
       - name: ends_early
@@ -43,5 +45,5 @@ unit_tests:
           ) as given (country_code, usual_views, low_from, low_level)
     expect:
       rows:
-        - {country_code: large, day: 2025-01-11, rule: collapse}
-        - {country_code: ten, day: 2025-01-11, rule: weeks}
+        - {country_code: large, day: 2025-01-11, rule: collapse, first_low_day: 2025-01-11}
+        - {country_code: ten, day: 2025-01-11, rule: weeks, first_low_day: 2025-01-02}

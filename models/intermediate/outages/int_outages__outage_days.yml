@@ -3,7 +3,7 @@ models:
     description: >
       One row per country and day from an onset until the country, or its dark cities, came back.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - {name: onset_day, description: The earliest onset that still lasts.}
       - {name: rule, description: The gravest rule of those that still last.}

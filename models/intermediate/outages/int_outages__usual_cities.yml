@@ -4,7 +4,7 @@ models:
       One row per city and period, with what its own past leads one to expect. A period is a whole
       day, or for a large city four of its hours too.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: first_hour, description: The hour at which the period begins.}
       - {name: hour_count, description: The period's length in hours; 24 for the whole day.}
       - {name: country_code, description: The country's code. `NA` is Namibia.}

@@ -2,7 +2,7 @@ models:
   - name: int_outages__usual_days
     description: One row per country and day with data, with what its own past leads one to expect.
     columns:
-      - {name: day, description: "The day, in the files' time zone."}
+      - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - {name: history_days, description: Days with views in the eight weeks before.}
       - {name: view_count, description: "Page views by users, without bots and spiders."}

@@ -10,6 +10,11 @@ models:
       - name: country_name
         data_type: string
         description: The country's English name from the seed `countries`, or else its code.
+      - name: first_low_day
+        data_type: date
+        description: >
+          The day on which views fell. It is before `first_day` when an even fall had to outlast a
+          holiday to raise the alarm.
       - name: first_day
         data_type: date
         description: The day on which the alarm began. Data for later days never moves it.
@@ -18,7 +23,9 @@ models:
         description: The outage's last day, or the newest day while it lasts.
       - name: is_ongoing
         data_type: boolean
-        description: Whether the outage reaches the newest day with data.
+        description: >
+          Whether the outage reaches the newest data. A shutdown of hours is over once the newest
+          three hours are normal.
       - name: is_muted
         data_type: boolean
         description: Whether the outage overlaps a row of the seed `muted_outages`.
@@ -30,7 +37,7 @@ models:
       - name: share_lost
         data_type: double
         description: >
-          The share of the country's expected views that was lost during the outage, 0 to 1.
+          The share of the country's expected views that was lost during the alarm, 0 to 1.
       - name: entropy
         data_type: double
         description: >
@@ -48,4 +55,9 @@ models:
         description: >
           The names of the cities that went dark, largest first. Null when the whole country fell
           only for hours, or evenly.
-      - {name: reason, data_type: string, description: "What happened, in a sentence."}
+      - name: cities_set_aside
+        data_type: string
+        description: >
+          Other cities that had no views on any day of the alarm, largest first, each with the reason
+          why it does not count as dark. Those that usually have under 30 views a day are left out.
+      - {name: reason, data_type: string, description: "What happened, in words."}

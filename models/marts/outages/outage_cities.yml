@@ -12,7 +12,7 @@ models:
           config:
             meta: {partition_by: day, versions: int_outages__dark_cities}
     columns:
-      - {name: day, data_type: date, description: "The day of the views, in the files' time zone."}
+      - {name: day, data_type: date, description: "The day of the views, in UTC."}
       - {name: country_code, data_type: string, description: The country's code. `NA` is Namibia.}
       - name: subdivision
         data_type: string

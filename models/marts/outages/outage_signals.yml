@@ -8,7 +8,7 @@ models:
       - has_grain:
           arguments: {columns: [day, country_code]}
     columns:
-      - {name: day, data_type: date, description: "The day, in the files' time zone."}
+      - {name: day, data_type: date, description: "The day, in UTC."}
       - {name: country_code, data_type: string, description: The country's code. `NA` is Namibia.}
       - name: country_name
         data_type: string

@@ -46,6 +46,18 @@ def relabelled(heir):
     return story
 
 
+def after_a_renaming(number, hour, usual):
+    """Hill has had a new name for some days when Port goes dark."""
+    usual = scaled(40, 42, 0, ["Port"])(number, hour, usual)
+    if number >= 36:
+        usual["New Hill"] = usual.pop("Hill")
+    return usual
+
+
+def throttled(number, hour, usual):
+    return scaled(50, 84, 0.53)(number, hour, usual) | {"Hamlet": 0 if 59 <= number <= 84 else 2}
+
+
 def tiny(number, hour, usual):
     return {"Capital": 3} if (number * 7 + hour) % 31 < 2 and number % 5 else {}
 
@@ -61,8 +73,9 @@ OUTAGES = {
     "XH": scaled(35, 90, 0.1),
     "XI": from_noon(70, 24, {"Capital": 0.25}),
     "XJ": from_noon(75, 24, {"Capital": 0.6, "Port": 0.1, "North": 0.95, "Lake": 0.3}),
-    "XT": scaled(50, 84, 0.53),
+    "XT": throttled,
     "XU": unplaced,
+    "XV": after_a_renaming,
     "NA": scaled(97, DAYS, 0.02, ["Port", "South"]),
 }
 LOOK_ALIKES = {
@@ -112,6 +125,7 @@ def test_each_outage_is_one_alarm_and_nothing_else_is(world):
         ("XJ", day(75), day(76), "cities", False),
         ("XT", day(59), day(84), "nationwide", False),
         ("XU", day(44), day(45), "nationwide", False),
+        ("XV", day(40), day(42), "cities", False),
     ]
 
 
@@ -125,6 +139,25 @@ def test_an_alarm_says_what_was_lost(world):
     assert alarms["XH"]["share_lost"] == pytest.approx(0.9, abs=0.01)
     assert alarms["XE"]["reason"].startswith("Traffic collapsed for 4 hours")
     assert "longer than a holiday: 4" in alarms["XT"]["reason"]
+
+
+def test_an_alarm_that_waited_gives_the_day_when_views_fell_too(world):
+    assert world.query(
+        "select country_code, first_low_day, first_day from marts.outage_alarms"
+        " where first_low_day != first_day"
+    ) == [("XT", day(50), day(59))]
+    [message] = re.findall("Internet outage in XT .*", world.log)
+    assert f"from {day(50)} to {day(84)}" in message and f"alarm began on {day(59)}" in message
+
+
+def test_a_city_without_views_is_named_as_dark_or_as_set_aside(world):
+    assert world.query("""
+        select country_code, dark_cities, cities_set_aside from marts.outage_alarms
+        where contains(reason, cities_set_aside) order by all
+    """) == [
+        ("XT", None, "Hamlet, renamed or too small to judge"),
+        ("XV", "Port", f"Hill, silent since {day(36)}, before the alarm"),
+    ]
 
 
 def test_cities_and_hours_show_what_an_alarm_saw(world):
@@ -143,6 +176,17 @@ def test_cities_and_hours_show_what_an_alarm_saw(world):
         select day, hour from marts.outage_hours
         where country_code = 'XE' and view_count < 0.5 * expected_views order by all
     """) == [(day(55), hour) for hour in range(8, 12)]
+
+    days = world.query("""
+        select sum(hours.expected_views), any_value(days.expected_views)
+        from marts.outage_hours as hours join marts.outage_signals as days using (day, country_code)
+        where days.coverage > 0
+        group by day, country_code
+    """)
+    by_hour, by_day = zip(*days, strict=True)
+    assert by_hour == pytest.approx(by_day)
+    shown = "select min(day), max(day) from marts.outage_hours where country_code = 'XT'"
+    assert world.query(shown) == [(day(49), day(65))]
 
 
 def test_later_data_keeps_an_alarms_start(world):
@@ -167,6 +211,7 @@ def test_the_expected_range_holds_calm_days_and_outlasts_a_long_outage(world):
 
 def test_the_build_warns_of_ongoing_outages_and_missing_data(world):
     assert f"Internet outage in Namibia (NA) since {day(97)}. Port, South went dark" in world.log
+    assert re.search("Namibia .* views have been lost so far", world.log)
     # Those that were open at the first build, or began after it.
     ended = re.findall(r"Internet outage in (\w+) from .*, which has ended", world.log)
     assert ended == ["XD", "XF", "XG", "XH", "XI", "XJ", "XT"]
@@ -214,12 +259,14 @@ def test_a_var_makes_an_alarm_an_error_unless_it_is_muted(world, new_project, tm
 def test_a_countrys_missing_rows_are_an_outage_only_once_a_later_day_has_come(world, project):
     shutil.copytree(world.state, project.state)
     others = {code: story for code, story in STORIES.items() if code not in ("XA", "XB")}
+    others["XS"] = scaled(DAYS, DAYS, 0.1, hours=range(8, 12))
     project.write("pageviews/newest.csv", traffic(others, [DAYS]))
     project.write("pageviews/morning.csv", traffic({"XB": calm}, [DAYS], hours=range(9)))
     ongoing = "select country_code from marts.outage_alarms where is_ongoing order by all"
     log = build(project)
     assert f"XA has no data for {day(DAYS)}: a blackout or a late file" in log
     assert f"XB has no data for the newest hours of {day(DAYS)}" in log
+    assert f"XS from {day(DAYS)} to {day(DAYS)}, which has ended" in log
     assert project.query(ongoing) == [("NA",)]
 
     project.write("pageviews/afternoon.csv", traffic({"XB": calm}, [DAYS], hours=range(9, 24)))
