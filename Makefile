@@ -1,6 +1,13 @@
-PYTHON ?= python3
+# Any Python 3, which is only used to get uv.
+export PYTHON ?= python3
+# The newest Python that each environment runs on, then others that will do.
+PYTHON_VERSION := 3.14
+SERVING_PYTHONS := 3.13 3.12 3.11
+SUPERSET_PYTHONS := 3.12 3.11
+
 BIN := .venv/bin
 UV := $(BIN)/uv
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python .venv --no-deps
 # A project made by `tideline init` has the package as a wheel, and a checkout has its source.
 WHEEL := $(wildcard .tideline/*.whl)
 
@@ -55,36 +62,36 @@ docs: .venv/.main  ## Serve the lineage graph and every description on loopback
 	$(BIN)/dbt docs generate --quiet
 	$(BIN)/dbt docs serve --host 127.0.0.1 --port $(or $(PORT),8080) --no-browser
 
-superset/.venv/.ready: requirements/superset.lock | $(UV)
-	$(UV) venv --quiet --allow-existing --python '>=3.11,<3.13' superset/.venv
-	$(UV) pip install --quiet --python superset/.venv --requirement requirements/superset.lock
+VENV := .venv/.python-$(PYTHON_VERSION)
+
+$(VENV):
+	scripts/make-venv .venv $(PYTHON_VERSION) '>=$(PYTHON_VERSION)'
 	touch $@
 
-# If dbt cannot run on this Python, uv finds or downloads one that it can.
-$(UV):
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv==0.14.0
-	$(BIN)/python -c 'import sys; sys.exit(not (3, 14) <= sys.version_info < (3, 15))' \
-	    || $(UV) venv --quiet --allow-existing --python 3.14 .venv
-
-.venv/.main: $(or $(WHEEL),pyproject.toml) requirements/main.lock | $(UV)
-	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --requirement requirements/main.lock
-	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --reinstall $(or $(WHEEL),--editable .)
+.venv/.main: $(or $(WHEEL),pyproject.toml) requirements/main.lock $(VENV)
+	$(INSTALL) --requirement requirements/main.lock
+	$(INSTALL) --reinstall $(or $(WHEEL),--editable .)
 	$(if $(WHEEL),,$(BIN)/python -m compileall -q src)
 	touch $@
 
 .venv/.s3 .venv/.spark: .venv/.%: requirements/%.lock .venv/.main
-	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --requirement $<
+	$(INSTALL) --requirement $<
 	touch $@
 
-serving/.venv/.ready: requirements/serving.lock | $(UV)
-	$(UV) venv --quiet --allow-existing --python 3.11 serving/.venv
-	$(UV) pip install --quiet --compile-bytecode --python serving/.venv --requirement requirements/serving.lock
+serving/.venv/.ready: requirements/serving.lock | $(VENV)
+	scripts/make-venv serving/.venv $(SERVING_PYTHONS)
+	$(UV) pip sync --quiet --compile-bytecode --python serving/.venv $<
+	touch $@
+
+superset/.venv/.ready: requirements/superset.lock | $(VENV)
+	scripts/make-venv superset/.venv $(SUPERSET_PYTHONS)
+	$(UV) pip sync --quiet --python superset/.venv $<
 	touch $@
 
 # Development. `tideline init` leaves out all that follows.
 
-COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header --python-version 3.14
+COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header $(ARGS)
+COMPILE_MAIN := $(COMPILE) --python-version $(PYTHON_VERSION) --override requirements/dbt.in
 
 .PHONY: bench bench-dumps test lint test-spark bench-spark test-superset lock
 
@@ -120,18 +127,18 @@ test-superset: .venv/.browser superset/.venv/.ready  ## Test Superset and the do
 	$(BIN)/pytest tests/python/usage/browser
 
 .venv/.dev: requirements/dev.lock .venv/.main
-	$(UV) pip install --quiet --compile-bytecode --python .venv --no-deps --requirement requirements/dev.lock
+	$(INSTALL) --requirement requirements/dev.lock
 	touch $@
 
 .venv/.browser: requirements/browser.lock .venv/.dev
-	$(UV) pip install --quiet --python .venv --no-deps --requirement requirements/browser.lock
+	$(INSTALL) --requirement requirements/browser.lock
 	touch $@
 
-lock: $(UV)  ## Resolve the locked environments again after a change of dependencies
-	$(COMPILE) requirements/superset.in -o requirements/superset.lock
-	$(COMPILE) pyproject.toml --extra s3 --group dev --override requirements/dbt.in -o requirements/dev.lock
-	$(COMPILE) --group browser --constraint requirements/dev.lock -o requirements/browser.lock
-	$(COMPILE) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
-	$(COMPILE) pyproject.toml --extra s3 --constraint requirements/dev.lock -o requirements/s3.lock
-	$(COMPILE) pyproject.toml --extra spark --constraint requirements/dev.lock -o requirements/spark.lock
-	$(COMPILE) requirements/serving.in -o requirements/serving.lock
+lock: $(VENV)  ## Resolve the locked environments again; ARGS=--upgrade takes the latest releases
+	$(COMPILE_MAIN) pyproject.toml --extra s3 --group dev -o requirements/dev.lock
+	$(COMPILE_MAIN) --group browser --constraint requirements/dev.lock -o requirements/browser.lock
+	$(COMPILE_MAIN) pyproject.toml --constraint requirements/dev.lock -o requirements/main.lock
+	$(COMPILE_MAIN) pyproject.toml --extra s3 --constraint requirements/dev.lock -o requirements/s3.lock
+	$(COMPILE_MAIN) pyproject.toml --extra spark --constraint requirements/dev.lock -o requirements/spark.lock
+	$(COMPILE) --python-version $(lastword $(SERVING_PYTHONS)) requirements/serving.in -o requirements/serving.lock
+	$(COMPILE) --python-version $(lastword $(SUPERSET_PYTHONS)) requirements/superset.in -o requirements/superset.lock

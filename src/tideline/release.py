@@ -7,9 +7,7 @@ project that is inside it.
 import base64
 import hashlib
 import os
-import tarfile
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
@@ -17,8 +15,9 @@ from pathlib import Path
 from tideline.errors import TidelineError
 
 FILES = (
-    *(".dbtignore", ".gitignore", "CHANGELOG.md", "Makefile", "dbt_project.yml", "selectors.yml"),
-    *("examples/daily.yml", "scripts/install-java", "scripts/install-packages"),
+    *(".dbtignore", ".gitignore", ".python-version", "CHANGELOG.md", "Makefile"),
+    *("dbt_project.yml", "selectors.yml", "examples/daily.yml"),
+    *("scripts/install-java", "scripts/install-packages", "scripts/make-venv"),
     *(f"requirements/{name}.lock" for name in ("main", "s3", "serving", "spark", "superset")),
     "requirements/superset.in",
 )
@@ -34,11 +33,8 @@ DEVELOPMENT = b"\n# Development"
 PACKAGE = Path(__file__).parent
 IN_WHEEL = "tideline/project/"
 RELEASE = ".tideline"
-# The projects of the releases that left no wheel in a copy, each in a folder named for its commit.
-# The files are as `git show` gives them.
-FIRST_RELEASES = PACKAGE / "first_releases.tar.xz"
 
-Files = Mapping[str, bytes]
+type Files = Mapping[str, bytes]
 
 
 def project_files(root: Path) -> dict[str, Path]:
@@ -68,26 +64,13 @@ def of_project(folder: Path) -> Files:
         except zipfile.BadZipFile:
             raise TidelineError(f"{path} is damaged. Restore it, then upgrade again.") from None
 
-    releases: dict[str, dict[str, bytes]] = defaultdict(dict)
-    with tarfile.open(FIRST_RELEASES) as archive:
-        for member in archive:
-            if file := archive.extractfile(member):
-                commit, _, name = member.name.partition("/")
-                releases[commit][name] = file.read()
-
-    def share_unchanged(files: Files) -> float:
-        found = read(folder, files).items()
-        return sum(files[name] == text.replace(b"\r\n", b"\n") for name, text in found) / len(files)
-
-    likeliest = max(releases.values(), key=share_unchanged)
     if (folder / "src/tideline").exists():
         raise TidelineError(f"{folder} is a checkout of tideline. Upgrade it with git pull.")
-    if share_unchanged(likeliest) < 0.25:
-        raise TidelineError(
-            f"{folder} is no project that tideline init made, or has lost its folder {RELEASE}/."
-            " Nothing was written."
-        )
-    return likeliest
+    raise TidelineError(
+        f"{folder} is no project that tideline init made, or has no folder {RELEASE}/. Nothing was"
+        " written. Restore that folder. If the project never had one, first run tideline upgrade"
+        " with tideline's commit 2fc3320 installed."
+    )
 
 
 def write_wheel(folder: Path, project: Files) -> None:

@@ -12,7 +12,7 @@ from tideline.errors import TidelineError
 from tideline.release import Files, read, write
 
 # A repository often has its own, and keeps them.
-COMMON = (".gitignore", "Makefile", "README.md")
+COMMON = (".gitignore", ".python-version", "Makefile", "README.md")
 
 
 @dataclass(frozen=True)

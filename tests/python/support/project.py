@@ -9,7 +9,6 @@ import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
 
 import duckdb
 
@@ -106,9 +105,7 @@ class Project:
         process = FORKS.Process(
             target=_run_dbt, args=(command, self.folder, environment, log, self.slice_rows)
         )
-        # Python 3.11 does not pass its own path on to the preloading.
-        with patch.dict(os.environ, PYTHONPATH=str(ROOT / "tests/python")):
-            process.start()
+        process.start()
         return Run(process, log)
 
     def dbt(self, *arguments, vars=None, env=None, ok=True):

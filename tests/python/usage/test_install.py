@@ -2,9 +2,9 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
+from importlib.metadata import metadata
 from pathlib import Path
 
 import duckdb
@@ -15,32 +15,52 @@ from tideline import release
 from tideline.errors import TidelineError
 from tideline.scaffold import create_project, upgrade_project
 
+UV = Path(sys.executable).with_name("uv")
 
-def test_the_wheel_makes_a_project_that_builds(tmp_path):
-    site, folder = tmp_path / "site", tmp_path / "mine"
+
+def run(*command, cwd, ok=True):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("TIDELINE_")}
+    done = subprocess.run(command, cwd=cwd, env=inherited, capture_output=True, text=True)
+    assert (done.returncode == 0) == ok, done.stdout + done.stderr
+    return done.stdout + done.stderr
 
-    def run(*command, cwd=tmp_path):
-        environment = inherited | {"PYTHONPATH": str(site)}
-        done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
 
-    uv, dbt = (Path(sys.executable).with_name(name) for name in ("uv", "dbt"))
-    run(uv, "build", "--python", sys.executable, "--out-dir", "dist", ROOT)
-    [wheel] = tmp_path.glob("dist/*.whl")
-    run(uv, "pip", "install", "--python", sys.executable, "--no-deps", "--target", site, wheel)
-    run(site / "bin/tideline", "init", folder)
+def test_a_plain_install_makes_a_project_that_builds(tmp_path):
+    """With INSTALLER=pip, which takes minutes, pip installs the last commit by its git URL."""
+    programs, folder = tmp_path / "venv/bin", tmp_path / "mine"
+    install = [UV, "pip", "install", "--python", programs / "python"]
+    run(UV, "venv", "--seed", "--python", sys.executable, "venv", cwd=tmp_path)
+    if os.environ.get("INSTALLER") == "pip":
+        run(programs / "pip", "install", f"git+{ROOT.as_uri()}", cwd=tmp_path)
+    else:
+        run(UV, "build", "--python", sys.executable, "--out-dir", "dist", ROOT, cwd=tmp_path)
+        run(*install, *tmp_path.glob("dist/*.whl"), cwd=tmp_path)
+    run(programs / "tideline", "init", folder, cwd=tmp_path)
     # From here on, the package is the one that the project keeps for make to install.
-    shutil.rmtree(site)
-    [kept] = folder.glob(".tideline/*.whl")
-    run(uv, "pip", "install", "--python", sys.executable, "--no-deps", "--target", site, kept)
-    run(site / "bin/tideline", "sample", "data", "--rows", "200", cwd=folder)
-    run(dbt, "build", "--profiles-dir", "profiles", cwd=folder)
+    run(*install, "--no-deps", "--reinstall", *folder.glob(".tideline/*.whl"), cwd=folder)
+    run(programs / "tideline", "sample", "data", "--rows", "200", cwd=folder)
+    run(programs / "dbt", "build", "--profiles-dir", "profiles", cwd=folder)
 
-    assert (site / "tideline/project/dbt_project.yml").exists()
+    assert list(tmp_path.glob("venv/lib/*/site-packages/tideline/project/dbt_project.yml"))
     assert not (folder / "tests/python").exists()
     with duckdb.connect(folder / "state/published/marts.duckdb", read_only=True) as marts:
         assert marts.execute("select min(record_count) from ip_snapshots").fetchall() == [(200,)]
+
+
+def test_make_replaces_an_environment_on_an_older_python(tmp_path):
+    create_project(tmp_path)
+    version = (tmp_path / ".python-version").read_text().strip()
+    assert metadata("tideline")["Requires-Python"] == f">={version}"
+    old = {"bin/python": b"#!/bin/sh\necho Python 3.11.2", "bin/uv": b"#!/bin/sh", ".main": b""}
+    release.write(tmp_path / ".venv", old | {"pyvenv.cfg": b""})
+
+    assert "make-venv .venv" in run("make", "--dry-run", "install", cwd=tmp_path)
+    run("make", f".venv/.python-{version}", cwd=tmp_path)
+    assert f"Python {version}." in run(".venv/bin/python", "--version", cwd=tmp_path)
+    assert "main.lock" in run("make", "--dry-run", "install", cwd=tmp_path)
+
+    refusal = run("scripts/make-venv", "other", "3.99", cwd=tmp_path, ok=False)
+    assert "other needs Python 3.99" in refusal
 
 
 def test_a_new_project_has_the_targets_and_pages_that_the_docs_name(tmp_path):
@@ -105,11 +125,10 @@ def test_an_upgrade_keeps_edits_follows_moves_and_shows_conflicts(tmp_path, monk
     assert str(upgrade_project(tmp_path)) == "The project is up to date."
 
 
-@pytest.mark.parametrize("commit", ["cb6718e", "561391a"])
-def test_a_project_of_a_first_release_upgrades_to_a_new_one(tmp_path, commit):
+def test_a_project_of_the_last_release_upgrades_to_a_new_one(tmp_path):
     checkout, old, new = (tmp_path / name for name in ("checkout", "old", "new"))
     checkout.mkdir()
-    subprocess.run(f"git archive {commit} | tar -xC {checkout}", shell=True, cwd=ROOT, check=True)
+    subprocess.run(f"git archive 2fc3320 | tar -xC {checkout}", shell=True, cwd=ROOT, check=True)
     init = f"import tideline.scaffold as s, pathlib; s.create_project(pathlib.Path({str(old)!r}))"
     subprocess.run([sys.executable, "-c", init], cwd=checkout / "src", check=True)
     create_project(new)
@@ -133,6 +152,6 @@ def test_a_project_of_a_first_release_upgrades_to_a_new_one(tmp_path, commit):
 
 def test_an_upgrade_leaves_someone_elses_project_alone(tmp_path):
     (tmp_path / "dbt_project.yml").write_text("name: shop\n")
-    with pytest.raises(TidelineError, match="is no project that tideline init made"):
+    with pytest.raises(TidelineError, match=r"is no project that tideline init made.*2fc3320"):
         upgrade_project(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["dbt_project.yml"]
