@@ -1,7 +1,7 @@
 {% materialization incremental_partitions, default %}
     {%- set column = config.meta_require('partition_by') -%}
     {#- dbt fails here, and says what to add, if the model does not depend on its versions. -#}
-    {%- do ref(config.meta_require('versions')) -%}
+    {%- do ref(tideline.versions_model()) -%}
     {%- set table, ledger = this.incorporate(type='table'), tideline.built_partitions(this) -%}
 
     {%- do tideline.run_each_hook(pre_hooks | sort(attribute='transaction')) -%}

@@ -50,11 +50,15 @@ macros:
       - {name: inner, type: string, description: A SQL expression.}
       - {name: keys, type: "list[string]", description: The keys.}
 
+  - name: versions_model
+    description: The name in `meta.versions`, or else that of the first model that this one refers to.
+    docs: {show: false}
+
   - name: wanted_versions
     description: >
       A subquery with the version that each partition should have: the one that `meta.versions`
       gives, mixed with `meta.settings` and with the versions of the days that the model looks back
-      on.
+      on. `meta.versions_where` is a condition on the rows that count.
     docs: {show: false}
     arguments:
       - {name: sql, type: string, description: The model's compiled query.}

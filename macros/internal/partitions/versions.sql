@@ -1,11 +1,19 @@
+{% macro versions_model() %}
+    {{ return(config.meta_get('versions') or (model.refs[0].name if model.refs else config.meta_require('versions'))) }}
+{% endmacro %}
+
+
 {% macro wanted_versions(sql='', settings=none) -%}
     {%- set column, settings = config.meta_get('partition_by'), settings or config.meta_get('settings') -%}
     {%- set look_back = tideline.stale_markers(sql) | map('last') | map('int') | max | default(0) -%}
     {#- Not through ref(), which has no rows under --empty. -#}
-    {%- set node = graph.nodes.values() | selectattr('name', 'eq', config.meta_get('versions')) | first -%}
+    {%- set node = graph.nodes.values() | selectattr('name', 'eq', tideline.versions_model()) | first -%}
     {%- set versions = tideline.relation_of(node) -%}
     {%- if node.config.materialized == 'incremental_partitions' -%}
         {%- set versions = tideline.built_partitions(versions) -%}
+    {%- endif -%}
+    {%- if config.meta_get('versions_where') -%}
+        {%- set versions = '(select * from ' ~ versions ~ ' where ' ~ config.meta_get('versions_where') ~ ')' -%}
     {%- endif -%}
     {%- set version = 'md5(' ~ tideline.text_literal(tojson(settings)) ~ ' || own.version)' if settings else 'own.version' -%}
     (

@@ -95,7 +95,7 @@ def archive(shop):
     write(shop, "macros/outer.sql", "{% macro price(x) %}{{ x }} * {{ rate() }}{% endmacro %}")
     write(shop, "macros/inner.sql", "{% macro rate() %}{{ var('rate', 1) }}{% endmacro %}")
     write(shop, "models/totals.sql", totals())
-    change(shop, "create table sales as select n as day, n as amount from range(1, 4) as days (n)")
+    change(shop, "create table sales as select n as day, n as amount from range(1, 5) as days (n)")
     shop.dbt("run")
     change(shop, "update sales set amount = null where day = 1")
     return shop
@@ -106,7 +106,7 @@ def totals(more="", value="price('amount')"):
         -- depends_on: {{{{ ref('versions') }}}}
         {{{{ config(
             materialized='incremental_partitions',
-            meta={{'partition_by': 'day', 'versions': 'versions'}}
+            meta={{'partition_by': 'day', 'versions_where': 'day < 4'}}
         ) }}}}
         select day, {{{{ {value} }}}} as total, '{{{{ invocation_id }}}}' as build {more}
         from {{{{ ref('net') }}}}
