@@ -1,6 +1,8 @@
 """The `tideline` command. Each subcommand imports what it needs, so none pays for another."""
 
 import argparse
+import difflib
+import re
 import signal
 import sys
 import time
@@ -20,6 +22,14 @@ class _UsageError(Exception):
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(suggest_on_error=True, **options)
+        self.set_defaults(parser=self)
+
+    def refuse_unknown(self, arguments: Sequence[str]) -> NoReturn:
+        """argparse suggests a command or a choice, but not an option."""
+        known = set(re.findall(r"--\w[\w-]*", self.format_help()))
+        close = difflib.get_close_matches(arguments[0].partition("=")[0], known, n=1)
+        hint = f", maybe you meant {close[0]}?" if close else ""
+        self.error(f"unrecognized arguments: {' '.join(arguments)}{hint}")
 
     def error(self, message: str) -> NoReturn:
         raise _UsageError(f"{self.format_usage()}{self.prog}: error: {message}")
@@ -44,7 +54,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _add_sample(commands)
     _add_sync(commands)
     try:
-        options = parser.parse_args(arguments)
+        options, unknown = parser.parse_known_args(arguments)
+        if unknown:
+            options.parser.refuse_unknown(unknown)
         return int(options.run(options))
     except _UsageError as error:
         print(_without_secrets(str(error), arguments), file=sys.stderr)
@@ -125,13 +137,13 @@ def _add_sync(commands: Any) -> None:
         epilog=EPILOG,
     )
     add_options(parser)
-    parser.set_defaults(run=_sync, error=parser.error)
+    parser.set_defaults(run=_sync)
 
 
 def _sync(options: argparse.Namespace) -> int:
     started = time.monotonic()
     if problem := misuse(options):
-        options.error(problem)
+        options.parser.error(problem)
     from tideline.delivery.control import Interrupted
     from tideline.sync.command import sync
     from tideline.sync.report import Report
