@@ -93,15 +93,19 @@ superset/.venv/.ready: requirements/superset.lock | $(VENV)
 COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header $(ARGS)
 COMPILE_MAIN := $(COMPILE) --python-version $(PYTHON_VERSION) --override requirements/dbt.in
 
-.PHONY: bench bench-dumps test lint test-spark bench-spark test-superset lock
+.PHONY: bench bench-feed bench-dumps test lint test-spark bench-spark test-superset lock
 
-bench: .venv/.main  ## Time the daily job beside its peers; ARGS=--help lists the choices
+bench: .venv/.dev  ## Time each kind of work beside a script; ARGS=--help lists the choices
+	scripts/install-mariadb
+	scripts/install-postgresql
+	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m ratios $(ARGS)
+
+bench-feed: .venv/.main  ## Time the feed, with what the server and a reader see meanwhile
 	scripts/install-mariadb
 	scripts/install-postgresql
 	PYTHONPATH=benchmarks:tests/python $(BIN)/python -m daily $(ARGS)
 
-bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or a dump of one's own (own, declared)
-	scripts/install-mariadb
+bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or the feed declared as a dump (declared)
 	PYTHONPATH=tests/python $(BIN)/python benchmarks/dump_engine.py $(ARGS)
 
 test: lint serving/.venv/.ready  ## Lint, then run every test against a private MariaDB and PostgreSQL

@@ -1,5 +1,4 @@
-"""Times a dump's history day by day, the feed's lines declared as a user's dump, or a user's own
-price list into MariaDB beside a staging-table script."""
+"""Times a dump's history day by day, or the feed's lines declared as a user's dump."""
 
 import argparse
 import os
@@ -9,8 +8,7 @@ import time
 from pathlib import Path
 
 import duckdb
-from own_dump import prices
-from own_dump.project import ROOT, build, declare
+from ratios.project import ROOT, build, declare
 
 from tideline.sample.ip_feed import Feed
 
@@ -73,13 +71,13 @@ def declared(scratch, options):
     }.items():
         folder = Path(tempfile.mkdtemp(dir=scratch))
         if is_own:
-            declare(folder, "ip_feed", "stg_ip_feed__records", "ip", NESTED)
+            declare(folder, options.project, "ip_feed", "stg_ip_feed__records", "ip", NESTED)
         for day in range(2):
             feed = Feed(options.rows, options.seed)
             files = feed.write_day(folder / "data/ip_feed", day, gzipped=False)
             files[1].unlink()  # Its key has another name.
             selection = ["--select", "+stg_ip_feed__records", "--indirect-selection", "empty"]
-            cost = build(folder, folder if is_own else ROOT, *selection)
+            cost = build(folder, options.project, *selection)
             cells = f"{cost.seconds:.1f} | {cost.cpu_seconds:.1f} | {cost.peak_mb:,.0f}"
             print(f"| {name} | {day + 1} | {cells} |", flush=True)
         shutil.rmtree(folder)
@@ -87,14 +85,13 @@ def declared(scratch, options):
 
 def main():
     parser = argparse.ArgumentParser(prog="make bench-dumps", description=__doc__)
-    works = {"history": history, "declared": declared, "own": prices.compare}
+    works = {"history": history, "declared": declared}
     parser.add_argument("work", choices=works)
-    parser.add_argument("--rows", type=int, help="2,580,000 of the feed, 2,000,000 prices")
+    parser.add_argument("--rows", type=int, default=2_580_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--days", type=int, default=10)
     parser.add_argument("--project", type=Path, default=ROOT, help="another installed checkout")
     options = parser.parse_args()
-    options.rows = options.rows or (2_000_000 if options.work == "own" else 2_580_000)
     with tempfile.TemporaryDirectory() as folder:
         works[options.work](Path(folder), options)
 

@@ -45,8 +45,8 @@ def report(work, cost, *observed):
 def measure(work, command, environment=None, database=None, kind=None):
     """Print one row of the table. With a database of that kind, watch its ip_records meanwhile."""
     if database is None:
-        report(work, run(command, environment))
-        return
+        report(work, cost := run(command, environment))
+        return cost
     kind.settle(database)
     before = _totals(kind, database)
     done = threading.Event()
@@ -68,6 +68,7 @@ def measure(work, command, environment=None, database=None, kind=None):
         seconds,
         f"{p99.result() * 1e3:.1f}",
     )
+    return cost
 
 
 def _totals(kind, database):

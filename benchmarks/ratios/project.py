@@ -1,9 +1,8 @@
-"""Sets up a user's project as docs/your-own-dump.md does, and builds it or tideline's own."""
+"""Sets up a user's project with one dump, and builds it or tideline's own."""
 
 import json
 import os
 import shutil
-import sys
 from pathlib import Path
 
 from daily.measure import run
@@ -11,9 +10,9 @@ from daily.measure import run
 ROOT = Path(__file__).parents[2]
 
 
-def declare(folder, source, model, key, fields):
+def declare(folder, checkout, source, model, key, fields):
     (folder / "dbt_packages").mkdir()
-    (folder / "dbt_packages/tideline").symlink_to(ROOT / "macros")
+    (folder / "dbt_packages/tideline").symlink_to(checkout / "macros")
     (folder / "models").mkdir()
     output = {"type": "duckdb", "path": f"{folder}/state/warehouse.duckdb"}
     output["plugins"] = [{"module": f"tideline.plugins.{one}"} for one in ("files", "database")]
@@ -26,11 +25,12 @@ def declare(folder, source, model, key, fields):
         (folder / name).write_text(text)
 
 
-def build(folder, project, *selection, **settings):
+def build(folder, checkout, *selection, **settings):
     """Gives the cost. The day's files are deleted afterwards."""
+    project = folder if (folder / "dbt_project.yml").exists() else checkout
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TIDELINE_")} | settings
     environment |= {"TIDELINE_DATA": str(folder / "data"), "TIDELINE_STATE": str(folder / "state")}
-    dbt = project / ".venv/bin/dbt" if project != folder else Path(sys.executable).with_name("dbt")
+    dbt = checkout / ".venv/bin/dbt"
     profiles = project / "profiles" if project != folder else folder
     command = [dbt, "build", "--project-dir", project, "--profiles-dir", profiles, *selection]
     cost = run([*command, "--target-path", folder / "target", "--log-path", folder], environment)

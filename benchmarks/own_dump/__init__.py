@@ -1,1 +1,0 @@
-"""A user's own dump, in a dbt project of its own."""
