@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tideline.delivery.control import Control
-from tideline.delivery.databases.mysql.session import Session
+from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.delivery.destination import serving_url
 from tideline.delivery.urls import ServerUrl
 from tideline.errors import TidelineError
@@ -20,7 +20,7 @@ def profile_variables() -> dict[str, str]:
     url = serving_url()
     if not isinstance(url, ServerUrl) or url.is_postgres:
         raise TidelineError("The reader views need a mysql:// URL in TIDELINE_SERVING_URL.")
-    with closing(Session(url, Control(print, print))) as session:
+    with closing(MySqlSession(url, Control(print, print))) as session:
         adapter = "mariadb" if session.is_mariadb else "mysql"
     return {
         "SERVING_ADAPTER": adapter,

@@ -155,7 +155,7 @@ class Delivery:
                 dry_run.show_sql(definitions, script, self._control.log)
             self.counts.update(dry_run.planned_counts(plans))
             return
-        self._pacer.keep_under(database.max_statement_seconds)
+        self._pacer.keep_under(database.session.max_statement_seconds)
         writer = Writer(database, self._open_writer, self._pacer, replicas, settings, self._control)
         if any(plan.changes or plan.layout.is_new or plan.layout.added for plan in plans):
             self._prepare(definitions, writer, book, plans)
@@ -275,7 +275,7 @@ class Delivery:
 
     def _lock(self, database: Database) -> None:
         pauses = backoff(LOCK_SECONDS)
-        while not database.try_lock(list(self.counts)):
+        while not database.session.try_lock(list(self.counts)):
             if (pause := next(pauses, None)) is None:
                 raise Busy(
                     f"Another run is delivering to {self.request.parent.table} in {self._url}."
@@ -290,7 +290,7 @@ class Delivery:
             database = connect(self._url, self._control)
         except TidelineError:
             return None
-        if database.try_lock(list(self.counts), number):
+        if database.session.try_lock(list(self.counts), number):
             return database
-        database.close()
+        database.session.close()
         return None

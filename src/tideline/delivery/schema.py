@@ -220,8 +220,8 @@ class Table:
     # False where an UPDATE costs less.
     takes_upserts: bool = True
     indexes: tuple[Index, ...] = ()
-    # As `Database.family`.
-    family: str = ""
+    # As `Catalog.dialect`.
+    dialect: str = ""
 
     def column(self, name: str) -> Column | None:
         return next((c for c in self.columns if c.name.lower() == name.lower()), None)

@@ -122,7 +122,7 @@ class Plugin(BasePlugin):
                     connect(source_url(), control, read_only=True) as database,
                 ):
                     copy = TableCopy(duck, database, source_config.identifier, into)
-                    database.hold_snapshot([copy.table])
+                    database.reader.hold_snapshot([copy.table])
                     copy.fill(control.check)
                 self._copied.add((get_invocation_id(), into))
         # dbt-duckdb replaces the table each time that a node names the source, which fails when

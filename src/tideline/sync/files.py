@@ -45,7 +45,7 @@ def load(
     """Read the file that `source.relation` names, with the names and types of its target."""
     given = source.relation
     shown = shown_url(given) if is_url(given) else given
-    table = target.describe(source.table)
+    table = target.catalog.describe(source.table)
     with (
         downloaded(given)
         if is_url(given)
@@ -77,7 +77,7 @@ def load(
         value, column = field.sql, table and table.column(name)
         if field.candidates is not None:
             if not column:
-                column = target.new_column(name, texts.fitting_type(duck, field), 0)
+                column = target.types.new_column(name, texts.fitting_type(duck, field), 0)
                 is_key = name.lower() in map(str.lower, source.key)
                 if column.kind is not Kind.TEXT or (column.declared == "json" and not is_key):
                     types[name] = column.declared

@@ -14,7 +14,7 @@ from tideline.delivery.compare.narrow.row_texts import can_sift, sifted
 from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch
-from tideline.delivery.databases.mysql.database import MySql
+from tideline.delivery.databases.mysql import MySql
 from tideline.delivery.report import status
 from tideline.delivery.request import Source
 from tideline.errors import TidelineError
@@ -29,8 +29,8 @@ def matching(database: Database, patterns: Sequence[str]) -> list[str]:
             continue
         found = [
             name
-            for name in sorted(database.table_names(pattern))
-            if fnmatchcase(name, pattern) and database.without_schema(name) != status.TABLE
+            for name in sorted(database.catalog.table_names(pattern))
+            if fnmatchcase(name, pattern) and database.catalog.without_schema(name) != status.TABLE
         ]
         if not found:
             raise TidelineError(f"{database.url} has no table like {pattern}.")
@@ -67,7 +67,7 @@ def copying(
                 return pair
             # Each plan takes a moment of its own, so that no snapshot stays open during the writes.
             with MySql(database.url, control) as source:
-                source.hold_snapshot([copies[0].table])
+                source.reader.hold_snapshot([copies[0].table])
                 return sifted(pair, source, copies[0])
 
         try:
@@ -101,7 +101,8 @@ def _described(database: Database, source: Source, copy: TableCopy) -> Source:
         if column.is_incidental
         and not source.columns
         and not any(
-            k.parent == table.id and column.name in k.referenced for k in database.foreign_keys
+            k.parent == table.id and column.name in k.referenced
+            for k in database.catalog.foreign_keys
         )
     ]
     sent = {column.name for column in copy.columns} - set(incidental)
@@ -120,7 +121,7 @@ def _fill(database: Database, copies: Sequence[TableCopy], control: Control) -> 
         for copy in copies:
             try:
                 if copy is copies[0]:
-                    database.hold_snapshot([copy.table for copy in copies])
+                    database.reader.hold_snapshot([copy.table for copy in copies])
                 copy.fill(control.check)
             except (duckdb.Error, OutOfTouch, Busy) as error:
                 raise TidelineError(f"Reading {copy.table.name} failed: {error}") from None

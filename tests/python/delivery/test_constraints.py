@@ -41,7 +41,7 @@ def counting(harness, type="integer"):
 def transactions(monkeypatch):
     """The statements of each transaction that goes to a server."""
     sent = []
-    for kind in (mysql_session.Session, postgres_session.Session):
+    for kind in (mysql_session.MySqlSession, postgres_session.PostgresSession):
         monkeypatch.setattr(
             kind, "write", lambda *c, write=kind.write: sent.append(c[1]) or write(*c)
         )

@@ -12,7 +12,7 @@ from tideline.errors import TidelineError
 
 def described(database, table="t"):
     with connect(parse_url(database.url, "URL"), Control(print, print)) as connection:
-        return connection.describe(table)
+        return connection.catalog.describe(table)
 
 
 def indexes(database, table="t"):

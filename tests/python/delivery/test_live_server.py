@@ -20,7 +20,7 @@ from support.project import ROOT
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import OutOfTouch
-from tideline.delivery.databases.mysql.session import Session
+from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.urls import parse_url
 from tideline.delivery.write.writer import Writer
@@ -133,7 +133,7 @@ def test_the_servers_defaults_alter_nothing(awkward):
 
 @in_mariadb
 def test_a_read_leaves_no_transaction_open(awkward):
-    with closing(Session(parse_url(awkward.url, "URL"), Control(print, print))) as session:
+    with closing(MySqlSession(parse_url(awkward.url, "URL"), Control(print, print))) as session:
         assert session.query("select @@autocommit") == [("1",)]
 
 
@@ -432,13 +432,13 @@ def test_the_documented_monitor_query_finds_stale_and_unfinished_deliveries(serv
 
 def test_the_way_to_a_distant_server_does_not_shrink_the_batches(maria, monkeypatch):
     maria.deliver(numbered(1), **BY_HASH)
-    sizes, write = [], Session.write
+    sizes, write = [], MySqlSession.write
 
     def counting(session, statements):
         sizes.extend(filter(None, (one.sql.count(b"'v0'") for one in statements)))
         write(session, statements)
 
-    monkeypatch.setattr(Session, "write", counting)
+    monkeypatch.setattr(MySqlSession, "write", counting)
     port = maria.database.server.port
     with distant(port, round_trip_ms=100) as far:
         maria.url = maria.url.replace(f":{port}/", f":{far}/")

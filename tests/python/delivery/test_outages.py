@@ -12,7 +12,7 @@ from tideline.delivery.compare.download import TableCopy
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
-from tideline.delivery.databases.mysql.session import Session
+from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.delivery.urls import parse_url
 
 
@@ -102,9 +102,9 @@ def sizes(monkeypatch):
         sizes.append(int(row[0]))
         return row
 
-    sizes, stream, pack = [], Session.stream, Session.row_unless_warned
-    monkeypatch.setattr(Session, "stream", fetched)
-    monkeypatch.setattr(Session, "row_unless_warned", packed)
+    sizes, stream, pack = [], MySqlSession.stream, MySqlSession.row_unless_warned
+    monkeypatch.setattr(MySqlSession, "stream", fetched)
+    monkeypatch.setattr(MySqlSession, "row_unless_warned", packed)
     return sizes
 
 
@@ -126,7 +126,7 @@ def test_a_source_with_no_key_is_read_as_of_one_moment(server, monkeypatch):
     )
     with connect(parse_url(server.url, "URL"), Control(print, print)) as source:
         copy = TableCopy(server.duck, source, "t", "copy")
-        source.hold_snapshot([copy.table])
+        source.reader.hold_snapshot([copy.table])
         copy.fill(check=lambda: server.query("update t set n = n + 1"))
     assert server.duck.sql("select n, count(*) from copy group by n").fetchall() == [(1, 100)]
 
@@ -155,7 +155,7 @@ def test_a_piece_that_the_server_ends_is_read_again_in_smaller_ones(maria, monke
         return row
 
     maria.deliver(numbered(200), **BY_HASH)
-    pack = Session.row_unless_warned
-    monkeypatch.setattr(Session, "row_unless_warned", packed)
+    pack = MySqlSession.row_unless_warned
+    monkeypatch.setattr(MySqlSession, "row_unless_warned", packed)
     assert maria.deliver(numbered(200), **BY_HASH) == (0, 0, 0)
     assert "Planning again" not in maria.log

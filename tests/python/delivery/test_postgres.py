@@ -11,7 +11,7 @@ from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
 from tideline.delivery.databases.postgres import reader
-from tideline.delivery.databases.postgres.session import Session
+from tideline.delivery.databases.postgres.session import PostgresSession
 from tideline.delivery.urls import parse_url
 from tideline.errors import TidelineError
 
@@ -150,7 +150,7 @@ def test_a_source_that_is_being_reloaded_does_not_look_empty(pg):
         )
         with connect(parse_url(pg.url, "URL"), Control(print, print)) as source:
             copy = TableCopy(pg.duck, source, "b", "copy")
-            source.hold_snapshot([source.describe("a"), copy.table])
+            source.reader.hold_snapshot([source.catalog.describe("a"), copy.table])
             copy.fill(check=lambda: None)
     assert pg.duck.sql("from copy").fetchall() == [(2,)]
 
@@ -190,8 +190,8 @@ def test_every_read_comes_in_pieces_that_shrink_when_the_server_ends_one(
     pg.query(definition)
     model = "select i as n, if(i = 7, chr(31), 'it''s ' || i % 9) as v from range(3000) as r(i)"
     pg.deliver(model)
-    sizes, query = [], Session.query
-    monkeypatch.setattr(Session, "query", counted)
+    sizes, query = [], PostgresSession.query
+    monkeypatch.setattr(PostgresSession, "query", counted)
     monkeypatch.setattr(reader, "BYTES_PER_READ", 5000)
     if "partition" in definition:  # A cursor does not outlive an error.
         monkeypatch.setattr(reader, "FIRST_ROWS", 100)

@@ -68,25 +68,33 @@ class Action:
                 return [records.update(layout.key, layout.updated, texts)]
         if self.change is Change.INSERT:
             # A plain insert: should its key clash, that fails and loses no row.
-            return [database.insert(table.name, names, b",".join(texts))]
+            return [database.statements.insert(table.name, names, b",".join(texts))]
         if self.change is Change.UPDATE:
             if layout.upserts and not self.columns:
-                return [database.insert(table.name, names, b",".join(texts), key, layout.respells)]
+                return [
+                    database.statements.insert(
+                        table.name, names, b",".join(texts), key, layout.respells
+                    )
+                ]
             columns = self.columns or layout.updated
             if self.is_patch and layout.upserts:
-                return database.patch(table, layout.key, columns, texts)
-            return database.update(table, layout.key, columns, texts, layout.kept_blank)
+                return database.statements.patch(table, layout.key, columns, texts)
+            return database.statements.update(table, layout.key, columns, texts, layout.kept_blank)
         if self.is_by_handle:
             has_copies = self.change is Change.DELETE_COPY
-            return database.delete_rows(table, layout.columns, self.probe, texts, has_copies)
+            return database.statements.delete_rows(
+                table, layout.columns, self.probe, texts, has_copies
+            )
         if layout.has_row_key and not layout.protected:
-            return [database.delete(table.name, key, b",".join(texts))]
-        return database.delete_matching(table, layout.key, texts, self._is_childless(database))
+            return [database.statements.delete(table.name, key, b",".join(texts))]
+        return database.statements.delete_matching(
+            table, layout.key, texts, self._is_childless(database)
+        )
 
     def _is_childless(self, database: Database) -> str:
         """Keeps a row that gained a child after the planning, which then starts again."""
-        quote, conditions = database.quote, []
-        table = database.quote_table(self.layout.table.name)
+        quote, conditions = database.statements.quote, []
+        table = database.statements.quote_table(self.layout.table.name)
         for key in self.layout.protected:
             points_here = " and ".join(
                 f"{table}.{quote(theirs)} = tideline_child.{quote(ours)}"
@@ -127,7 +135,9 @@ class Changes:
         sizes = duck.execute(
             f"select action, count(*), sum(strlen(text)), max(strlen(text)) from {name} group by 1"
         ).fetchall()
-        room = database.max_statement_bytes - max(_frame(action.layout) for action in actions)
+        room = database.session.max_statement_bytes - max(
+            _frame(action.layout) for action in actions
+        )
         for action, _, _, longest in sizes:
             if longest > room:
                 raise TidelineError(

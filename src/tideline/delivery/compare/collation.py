@@ -47,7 +47,12 @@ def roughly(column: Column, value: str, prefix: int | None = None) -> str:
 def _weigh(pair: TablePair, number: int, rows: str, sql: str, columns: Sequence[Column]) -> None:
     pair.create("inputs", f"select distinct input_{number} as input from {rows}")
     batches = pair.in_batches("select concat('(', rowid, ',', input, ')') from inputs")
-    packs = (Pack.of_rows(pair.database.evaluate(sql, columns, batch)) for batch in batches)
+    packs = (
+        Pack.of_rows(
+            pair.database.session.query(pair.database.statements.evaluation(sql, columns, batch))
+        )
+        for batch in batches
+    )
     load(pair.duck, "answers", ANSWER, "f0::bigint as number, f1 as weight", packs, overlap=False)
     pair.create(
         f"weights_{number}",

@@ -88,7 +88,7 @@ class TableCopy:
 
     def __init__(self, duck: DuckDBPyConnection, database: Database, name: str, into: str) -> None:
         self._duck, self._database, self.into = duck, database, into
-        table = database.describe(name)
+        table = database.catalog.describe(name)
         if table is None:
             raise TidelineError(
                 f"{database.url} has no table or view {name} that this user may read."
@@ -108,7 +108,9 @@ class TableCopy:
         )
 
     def fill(self, check: Callable[[], None]) -> None:
-        self.load(self._database.read(self.table, self.columns, self.where), self.columns, check)
+        self.load(
+            self._database.reader.read(self.table, self.columns, self.where), self.columns, check
+        )
 
     def load(
         self, packs: Packs, columns: Sequence[Column], check: Callable[[], None] = lambda: None

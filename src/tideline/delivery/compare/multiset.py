@@ -14,7 +14,7 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
     """Diff as multisets. Every insert comes first, so that a changed row is never missing."""
     layout, held, changed = pair.layout, pair.temp("held"), pair.temp("changed")
     # A view has none. It can be compared, but no row of it will be deleted.
-    hidden = () if layout.table.unwritable else pair.database.hidden_columns
+    hidden = () if layout.table.unwritable else pair.database.statements.hidden_columns
     columns = [*dict.fromkeys([*layout.columns, *layout.watched]), *hidden]
     target_count = pair.read_back(held, columns, "*")
     target_values = pair.target_values(columns)
@@ -66,7 +66,9 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
 
     probe = _most_telling(pair)
     written = {column: field_names(columns)[column] for column in (*layout.columns, *hidden)}
-    handle = "''" if layout.table.unwritable else pair.database.row_handle(written, probe)
+    handle = (
+        "''" if layout.table.unwritable else pair.database.statements.row_handle(written, probe)
+    )
     query = f"""
         select change as action, null as first_key, id,
             if(change in ({INSERT}, {UPDATE}), {written_row(pair)}, {handle}) as text

@@ -150,7 +150,7 @@ class TablePair:
         packs = (
             self._read_keys(present, where, keys)
             if keys is not None
-            else self.database.read(layout.table, present, where)
+            else self.database.reader.read(layout.table, present, where)
         )
         with closing(packs):
             for pack in packs:
@@ -158,10 +158,10 @@ class TablePair:
 
     def _read_keys(self, columns: Sequence[Column], where: str, keys: Batches) -> Packs:
         database, table, key = self.database, self.layout.table, self.layout.key
-        name, names = database.quote_table(table.name), [column.name for column in key]
+        name, names = database.statements.quote_table(table.name), [column.name for column in key]
         for batch in keys:
-            is_listed = database.is_one_of(name, names, b",".join(batch)).decode()
-            yield from database.read_few(table, columns, f"{is_listed} and {where}")
+            is_listed = database.statements.is_one_of(name, names, b",".join(batch)).decode()
+            yield from database.reader.read_few(table, columns, f"{is_listed} and {where}")
 
     def key_batches(self, keys: str) -> Batches:
         """The keys of a DuckDB relation, for `read`. They use `duck` as they are taken."""
@@ -170,7 +170,9 @@ class TablePair:
 
     def literal(self, named: Iterable[tuple[Column, str]], brackets: str = "()") -> str:
         """SQL that spells these values for the database."""
-        spelled = (", ".join(self.database.literal_parts(c, value)) for c, value in named)
+        spelled = (
+            ", ".join(self.database.statements.literal_parts(c, value)) for c, value in named
+        )
         return f"concat('{brackets[:1]}', " + ", ',', ".join(spelled) + f", '{brackets[1:]}')"
 
     def literal_list(self, named: Mapping[Column, str]) -> str:
@@ -183,7 +185,7 @@ class TablePair:
         """The texts that a query gives, as many at a time as suit one statement."""
         self.create("asked", f"select encode(text) as text from ({query}) as given (text)")
         [(count, longest)] = self.rows("select count(*), max(octet_length(text)) from asked")
-        room = min(ASKED_BYTES, self.database.max_statement_bytes // 2)
+        room = min(ASKED_BYTES, self.database.session.max_statement_bytes // 2)
         step = max(1, min(ASKED_ROWS, room // ((longest or 0) + 4)))
         for start in range(0, count, step):
             rows = f"asked where rowid >= {start} and rowid < {start + step}"

@@ -65,7 +65,9 @@ class Planning:
         sets, parent, together = ids[:set_count], ids[set_count], ids[set_count:]
         # A parent's own keys to its sets hold, since sets come first and go last.
         keys = [
-            k for k in self.database.foreign_keys if not (k.child == parent and k.parent in sets)
+            k
+            for k in self.database.catalog.foreign_keys
+            if not (k.child == parent and k.parent in sets)
         ]
         return [
             relate(layout, keys, [] if id in sets else together, self.settings.allow_cascade)

@@ -34,18 +34,21 @@ def plan_pruning(parent: TablePair, sets: Sequence[Plan]) -> list[Changes]:
     database = parent.database
     pointers = [pointer(parent.layout, plan.layout) for plan in sets]
     ids = [_unwanted_ids(plan.pair) for plan in sets]
-    names = [database.quote(column.name) for column in pointers]
+    names = [database.statements.quote(column.name) for column in pointers]
     where = " or ".join(
         f"{n} in ({','.join(listed)})" for n, listed in zip(names, ids, strict=True)
     )
-    if sum(map(len, ids)) > MAX_LISTED_IDS or len(where) > database.max_statement_bytes // 8:
+    if (
+        sum(map(len, ids)) > MAX_LISTED_IDS
+        or len(where) > database.session.max_statement_bytes // 8
+    ):
         where = "true"
 
     fields = field_names(list(dict.fromkeys(pointers)))
     selected = "distinct " + ", ".join(
         f"{values.from_database(c, f)} as {f}" for c, f in fields.items()
     )
-    packs = database.read(parent.layout.table, [*fields], where)
+    packs = database.reader.read(parent.layout.table, [*fields], where)
     load(parent.duck, "in_use", [*fields], selected, packs, parent.check)
     return [_unused(plan.pair, fields[c]) for plan, c in zip(sets, pointers, strict=True)]
 

@@ -1,10 +1,12 @@
-"""One module for each kind of database, behind the interface in `base`."""
+"""A folder for each kind of database. Each has the same parts, which `base` describes."""
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
-from tideline.delivery.databases.mysql.database import MySql
-from tideline.delivery.databases.sqlite.database import Sqlite
-from tideline.delivery.urls import FileUrl, Url
+from tideline.delivery.databases.base.session import Replica
+from tideline.delivery.databases.mysql import MySql
+from tideline.delivery.databases.mysql.replica import MySqlReplica
+from tideline.delivery.databases.sqlite import Sqlite
+from tideline.delivery.urls import FileUrl, ServerUrl, Url
 from tideline.errors import TidelineError
 
 
@@ -15,7 +17,16 @@ def connect(url: Url, control: Control, read_only: bool = False) -> Database:
         raise TidelineError(f"The URL of {url} names no database. Add it after the last slash.")
     if url.is_postgres:
         # Imported here, because psycopg adds a tenth of a second to the start of any command.
-        from tideline.delivery.databases.postgres.database import Postgres
+        from tideline.delivery.databases.postgres import Postgres
 
         return Postgres(url, control, read_only)
     return MySql(url, control)
+
+
+def connect_replica(url: ServerUrl, primary: Url, control: Control, timeout: float) -> Replica:
+    if not url.is_postgres:
+        return MySqlReplica(url, control, timeout)
+    from tideline.delivery.databases.postgres.replica import Standby
+
+    assert isinstance(primary, ServerUrl)
+    return Standby(url, primary, control, timeout)

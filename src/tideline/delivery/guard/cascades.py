@@ -23,7 +23,9 @@ def check_cascades(plan: Plan, allowed: Collection[str]) -> bool:
                 f"select distinct {pair.literal(old)} from ({rows}) where {is_value}"
             ):
                 listed = b",".join(batch)
-                points_there = pair.database.is_one_of(key.child_sql, key.columns, listed).decode()
+                points_there = pair.database.statements.is_one_of(
+                    key.child_sql, key.columns, listed
+                ).decode()
                 is_reached |= _follow(pair, key, points_there, is_delete, allowed, MAX_DEPTH)
     return is_reached
 
@@ -34,7 +36,7 @@ def unseen_cascade_warning(plans: Sequence[Plan]) -> str | None:
         for plan in plans
         if plan.found[Change.DELETE] or (plan.found[Change.UPDATE] and plan.layout.watched)
     ]
-    if not (exposed and plans[0].pair.database.hides_foreign_keys):
+    if not (exposed and plans[0].pair.database.catalog.hides_foreign_keys):
         return None
     return (
         "This user's rights are on single tables, so tideline cannot see whether foreign keys of"
@@ -51,7 +53,7 @@ def _leaving(plan: Plan, key: ForeignKey) -> list[tuple[bool, str]]:
         deleted += f" union all by name from {pair.temp('held')}"
         deleted += f" semi join {pair.temp('unwanted')} using ({pair.key})"
     columns = plan.layout.table.named(key.referenced)
-    if not pair.database.minds_spelling:
+    if not pair.database.catalog.sees_case_changes:
         columns = tuple(column for column in columns if column not in plan.layout.key)
     return [
         (True, deleted),
@@ -69,7 +71,9 @@ def _follow(
 ) -> bool:
     database = pair.database
     where += f" and {key.only}" if key.only else ""
-    if not depth or not database.query(f"select 1 from {key.child_sql} where {where} limit 1"):
+    if not depth or not database.session.query(
+        f"select 1 from {key.child_sql} where {where} limit 1"
+    ):
         return False
     rule = key.rule(is_delete)
     problem = (
@@ -91,13 +95,11 @@ def _follow(
             f" {together}, or accept the cascade with TIDELINE_ALLOW_CASCADE={key.child}."
         )
     deletes_child = is_delete and rule == "CASCADE"
-    for further in database.foreign_keys:
+    for further in database.catalog.foreign_keys:
         if further.parent == key.child and (
             deletes_child or {*further.referenced} & {*key.columns}
         ):
-            reached = (
-                f"select {database.listed(further.referenced)} from {key.child_sql} where {where}"
-            )
-            points_there = f"({database.listed(further.columns)}) in ({reached})"
+            ours, theirs = map(database.statements.listed, (further.columns, further.referenced))
+            points_there = f"({ours}) in (select {theirs} from {key.child_sql} where {where})"
             _follow(pair, further, points_there, deletes_child, allowed, depth - 1)
     return True

@@ -69,8 +69,8 @@ def column_names(table: Table | None) -> list[str]:
 
 def read_statuses(database: Database, table: Table | None) -> dict[str, Status]:
     """The rows by table name. `table` is the database's description of `TABLE`, if it has one."""
-    query = f"select {', '.join(column_names(table))} from {database.quote_table(TABLE)}"
-    rows = database.query(query) if table else []
+    query = f"select {', '.join(column_names(table))} from {database.statements.quote_table(TABLE)}"
+    rows = database.session.query(query) if table else []
     return {row[0]: Status(*map(_parse, COLUMNS.values(), row, strict=False)) for row in rows}
 
 

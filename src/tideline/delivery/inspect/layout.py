@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database, Records
 from tideline.delivery.inspect.keys import choose_key
-from tideline.delivery.inspect.new_table import Blueprint
+from tideline.delivery.inspect.new_table import NewTable
 from tideline.delivery.request import DoesNotFit, Source
 from tideline.delivery.schema import (
     ANYTHING,
@@ -109,7 +109,7 @@ class Layout:
 
     def records(self, database: Database) -> Records | None:
         """A record has no room for a key's old spelling beside its new one."""
-        return None if self.respells else database.records(self.table, self.expressions)
+        return None if self.respells else database.statements.records(self.table, self.expressions)
 
     @property
     def is_order_free(self) -> bool:
@@ -153,7 +153,7 @@ def match(
     duck: DuckDBPyConnection, database: Database, source: Source, delivered: Collection[str] | None
 ) -> Layout:
     """`delivered` are the columns that an owned table has had from the source."""
-    existing = database.describe(source.table)
+    existing = database.catalog.describe(source.table)
     types = {row[0]: row[1] for row in duck.execute(f"describe from {source.relation}").fetchall()}
     types = {n: t for n, t in types.items() if _is_asked_for(database, n, source, existing)}
     spelling = {name.lower(): name for name in types}
@@ -162,10 +162,10 @@ def match(
     if unknown := [name for name in named if name.lower() not in spelling]:
         raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
 
-    blueprint = Blueprint(duck, database, source, types)
-    table = existing or blueprint.table()
+    new_table = NewTable(duck, database, source, types)
+    table = existing or new_table.table()
     is_owned = delivered is not None or existing is None
-    added = tuple(blueprint.added_column(name) for name in types if not table.column(name))
+    added = tuple(new_table.added_column(name) for name in types if not table.column(name))
     problems = []
     if added and not is_owned:
         problems.append(f"lacks the column {_names(added)}, and tideline does not own it")
@@ -184,9 +184,9 @@ def match(
                 problems.append(f"has the column {column.name}, which the source lacks")
             continue
         if is_owned and not source.is_copy:
-            kinds = {column.kind, blueprint.added_column(name).kind}
+            kinds = {column.kind, new_table.added_column(name).kind}
             if len(kinds) > 1 and kinds not in INTERCHANGEABLE:
-                wished = blueprint.declared_type(name) or types[name]
+                wished = new_table.declared_type(name) or types[name]
                 problems.append(f"has {name} as {column.declared}, the source as {wished}")
         value = values.identifier(name)
         expressions[column] = values.from_model(column, value, types[name], table.name)
@@ -204,7 +204,7 @@ def match(
             " Nothing was written. Add that to --columns."
         )
     key = choose_key(table, source, expressions)
-    missing = blueprint.missing_indexes(table) if existing else ()
+    missing = new_table.missing_indexes(table) if existing else ()
     return Layout(source, table, not existing, is_owned, added, expressions, key, not key, missing)
 
 
@@ -244,7 +244,7 @@ def _is_asked_for(database: Database, name: str, source: Source, table: Table | 
     column = table and table.column(name)
     if not (table and column):
         return False
-    pointers = (key for key in database.foreign_keys if key.parent == table.id)
+    pointers = (key for key in database.catalog.foreign_keys if key.parent == table.id)
     return not column.is_incidental or any(column.name in key.referenced for key in pointers)
 
 

@@ -17,7 +17,7 @@ LIKE_A_PATH = re.compile(r"[/\\:@.]")
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class NewTable:
     duck: duckdb.DuckDBPyConnection
     database: Database
     source: Source
@@ -26,7 +26,7 @@ class Blueprint:
 
     def table(self) -> Table:
         source = self.source
-        if LIKE_A_PATH.search(self.database.without_schema(source.table)):
+        if LIKE_A_PATH.search(self.database.catalog.without_schema(source.table)):
             raise TidelineError(
                 f"There is no table {without_password(source.table)} in {self.database.url}, and"
                 " that looks like a file, a URL or a schema that is missing. Nothing was written."
@@ -75,18 +75,20 @@ class Blueprint:
     def _column(self, name: str, key_width: int, primary_width: int = 0) -> Column:
         database = self.database
         if declared := self.declared_type(name):
-            return database.declared_column(name, declared)
-        usual = database.new_column(name, self.types[name], key_width)
+            return database.types.declared_column(name, declared)
+        usual = database.types.new_column(name, self.types[name], key_width)
         original = self.source.original and self.source.original.column(name)
         if not original:
             return usual
-        if self._is_same_family and (copy := database.copied_column(original, primary_width)):
+        if self._is_same_dialect and (
+            copy := database.types.copied_column(original, primary_width)
+        ):
             return replace(copy, generated=False, is_invisible=False, is_incidental=False)
-        nearest = database.nearest_types(original, key_width, len(self.types))
+        nearest = database.types.nearest_types(original, key_width, len(self.types))
         candidates = [
-            *(database.declared_column(name, declared) for declared in nearest),
+            *(database.types.declared_column(name, declared) for declared in nearest),
             usual,
-            database.new_column(name, "VARCHAR", key_width),
+            database.types.new_column(name, "VARCHAR", key_width),
         ]
         return next(filter(self._holds_every_value, candidates), usual)
 
@@ -103,13 +105,15 @@ class Blueprint:
     def _indexes(self) -> list[Index]:
         indexes = [replace(i, columns=self._spelled(i.columns)) for i in self.source.indexes]
         for index in self.source.original.indexes if self.source.original else ():
-            if set(index.columns) <= set(self.types) and (index.is_plain or self._is_same_family):
-                indexes.append(index if self._is_same_family else replace(index, sql=None))
+            if set(index.columns) <= set(self.types) and (index.is_plain or self._is_same_dialect):
+                indexes.append(index if self._is_same_dialect else replace(index, sql=None))
         return list(dict.fromkeys(indexes))
 
     @property
-    def _is_same_family(self) -> bool:
-        return bool(self.source.original and self.source.original.family == self.database.family)
+    def _is_same_dialect(self) -> bool:
+        return bool(
+            self.source.original and self.source.original.dialect == self.database.catalog.dialect
+        )
 
     def _spelled(self, names: Sequence[str]) -> tuple[str, ...]:
         spelling = {name.lower(): name for name in self.types}

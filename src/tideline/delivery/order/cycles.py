@@ -160,12 +160,12 @@ class Cycle:
             and not layout.outside
             and member not in self._carriers
             and all(member.moves(layout.table.named(key.referenced)) for key in incoming)
-            and not self._database.hides_foreign_keys
+            and not self._database.catalog.hides_foreign_keys
         )
         return member.is_lifted
 
     def _outgoing(self, layout: Layout) -> list[ForeignKey]:
-        return [key for key in self._database.foreign_keys if key.child == layout.table.id]
+        return [key for key in self._database.catalog.foreign_keys if key.child == layout.table.id]
 
 
 def _ends(first: CycleRow, second: CycleRow, link: Link) -> tuple[Step, Step]:

@@ -107,14 +107,14 @@ def _add_foreign_key(
 ) -> None:
     referenced = parent.layout.table.named(key.referenced)
     pointers = child.layout.table.named(key.columns)
-    parts = [parent.database.compared(parent.layout.table, column) for column in referenced]
+    parts = [parent.database.catalog.key_part(parent.layout.table, column) for column in referenced]
     parents, children = _End(parent, referenced, parts), _End(child, pointers, parts)
 
     moved = parent.has_moved(referenced)
     freed_count = parents.store("freed", "changed", moved, is_old=True)
     if not parents.store("taken", "changed", moved, is_old=False) and not freed_count:
         return
-    if not parent.database.minds_spelling:
+    if not parent.database.catalog.sees_case_changes:
         parent.rows(
             "delete from freed using taken where freed.id = taken.id"
             " and freed.index_value = taken.index_value"

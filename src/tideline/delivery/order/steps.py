@@ -49,7 +49,7 @@ class Transaction:
         layout = member.layout
         if layout.left_to_server and member.has_key:
             key = _row([member.old[column] for column in layout.key]).encode()
-            statements, values = self._database.set_aside(
+            statements, values = self._database.statements.set_aside(
                 layout.table, layout.key, key, layout.left_to_server, slot=len(self._kept)
             )
             self._kept[member] = dict(zip(layout.left_to_server, values, strict=True))

@@ -41,7 +41,7 @@ def show_sql(
 def save_sql(definitions: Definitions, script: Sequence[Changes], file: BinaryIO) -> None:
     """Write every transaction, after the settings under which its literals mean what they say."""
     database = definitions.database
-    file.write("".join(f"{sql};\n" for sql in database.session_sql).encode())
+    file.write("".join(f"{sql};\n" for sql in database.statements.session_sql).encode())
     batches = (
         changes.statements(database, rows)
         for changes in script
@@ -50,7 +50,7 @@ def save_sql(definitions: Definitions, script: Sequence[Changes], file: BinaryIO
     for transaction in _around(definitions, batches):
         lines = [statement.sql.strip() for statement in transaction]
         if transaction[0].is_transactional:
-            lines = [database.begin_sql.encode(), *lines, b"commit"]
+            lines = [database.statements.begin_sql.encode(), *lines, b"commit"]
         file.write(b"\n%b;\n" % b";\n".join(lines))
 
 

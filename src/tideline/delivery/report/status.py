@@ -29,13 +29,13 @@ class StatusTable:
     def __init__(self, database: Database, request: Request, started_at: datetime) -> None:
         self._database, self._request, self._started_at = database, request, started_at
         self._as_of = request.as_of
-        table = database.describe(TABLE)
+        table = database.catalog.describe(TABLE)
         self._exists = table is not None
         self._names, self.rows = column_names(table), read_statuses(database, table)
 
     def create(self) -> list[Statement]:
-        table = self._database.new_table(TABLE, COLUMNS, KEY)
-        return [] if self._exists else self._database.create_table(table)
+        table = self._database.types.new_table(TABLE, COLUMNS, KEY)
+        return [] if self._exists else self._database.statements.create_table(table)
 
     def is_kept_for(self, plan: Plan) -> bool:
         """A row that is there is kept up, lest the monitor tell of an older delivery."""
@@ -45,7 +45,7 @@ class StatusTable:
     def disown(self, tables: Sequence[str]) -> list[Statement]:
         """Forget tables that were dropped. Someone else may be the next to make them."""
         listed = ",".join(f"({quoted(table)})" for table in tables if table in self.rows)
-        return [self._database.delete(TABLE, KEY, listed.encode())] if listed else []
+        return [self._database.statements.delete(TABLE, KEY, listed.encode())] if listed else []
 
     def update(
         self, plans: Sequence[Plan], counts: Mapping[str, Counts], is_finished: bool
@@ -57,7 +57,7 @@ class StatusTable:
         statements, self._exists = self.create(), True
         literals = (",".join(_literal(getattr(row, name)) for name in self._names) for row in rows)
         text = ",".join(f"({row})" for row in literals)
-        statements.append(self._database.insert(TABLE, self._names, text.encode(), KEY))
+        statements.append(self._database.statements.insert(TABLE, self._names, text.encode(), KEY))
         self.rows.update({row.table_name: row for row in rows})
         return statements
 

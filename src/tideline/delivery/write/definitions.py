@@ -17,11 +17,11 @@ class Definitions:
     @property
     def creations(self) -> dict[str, Transaction]:
         new = (layout.table for layout in self.layouts if layout.is_new)
-        return {table.name: self.database.create_table(table) for table in new}
+        return {table.name: self.database.statements.create_table(table) for table in new}
 
     @property
     def additions(self) -> list[Transaction]:
-        add = self.database.add_column
+        add = self.database.statements.add_column
         return [[add(layout.table, column)] for layout in self.layouts for column in layout.added]
 
     @property
@@ -30,7 +30,11 @@ class Definitions:
         transactions = []
         for layout in self.layouts:
             counters = (column for column in layout.columns if column.auto_increment)
-            transactions += [self.database.advance_counter(layout.table, c) for c in counters]
+            transactions += [
+                self.database.statements.advance_counter(layout.table, c) for c in counters
+            ]
             indexes = layout.missing_indexes if layout.is_owned else ()
-            transactions += [self.database.add_index(layout.table, index) for index in indexes]
+            transactions += [
+                self.database.statements.add_index(layout.table, index) for index in indexes
+            ]
         return list(filter(None, transactions))

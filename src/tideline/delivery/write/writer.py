@@ -50,7 +50,7 @@ class Writer:
         while True:
             started = time.monotonic()
             try:
-                (database or self._database).write(statements)
+                (database or self._database).session.write(statements)
                 return time.monotonic() - started
             except Busy as error:
                 if (pause := next(pauses, None)) is None:
@@ -110,7 +110,7 @@ class Writer:
 
     @cached_property
     def _round_trip(self) -> float:
-        return min(repeat(lambda: self._database.query("select 0"), number=1, repeat=3))
+        return min(repeat(lambda: self._database.session.query("select 0"), number=1, repeat=3))
 
     def _wait_for_turn(self, idle: Database) -> None:
         due = time.monotonic() + self._pacer.pause(self._sent, time.monotonic())
@@ -135,7 +135,7 @@ class Writer:
     def _connections(self, changes: Changes) -> Iterator[tuple[SimpleQueue[Database], int]]:
         """Batches go out side by side only when there is a hurry and their order is free."""
         is_parallel = (
-            self._database.takes_parallel_writers
+            self._database.session.takes_parallel_writers
             and len(changes) >= PARALLEL_FROM_ROWS
             and not changes.is_staged
             and changes.actions[0].layout.is_order_free

@@ -11,7 +11,7 @@ from itertools import filterfalse
 from tideline.delivery.compare.download import TableCopy, storer
 from tideline.delivery.compare.pair import Narrowing, TablePair
 from tideline.delivery.databases.base import Packs
-from tideline.delivery.databases.mysql.database import MySql
+from tideline.delivery.databases.mysql import MySql
 from tideline.delivery.databases.mysql.reader import pack_of_texts
 from tideline.delivery.schema import Column, Table
 

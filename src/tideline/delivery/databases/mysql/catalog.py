@@ -8,17 +8,16 @@ from operator import itemgetter
 from typing import Any
 
 from tideline.delivery.databases.base import Denied, OutOfTouch
+from tideline.delivery.databases.base.catalog import Catalog
 from tideline.delivery.databases.mysql import types
-from tideline.delivery.databases.mysql.session import Session
+from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Table, UniqueKey, mentioned
 from tideline.delivery.values import quoted
 from tideline.errors import TidelineError
 
-FAMILY = "mysql"
+TABLE_TYPES = ("BASE TABLE", "SYSTEM VERSIONED")
 EXACT_COLLATION = re.compile(r".*_nopad_bin|utf8mb4_0900_bin")
 COUNTS_SPACES = re.compile(r"_nopad_|_0900_")
-# Types that may give a value back in another spelling.
-RESPELLING = ("uuid", "inet4", "inet6")
 
 Record = Mapping[str, Any]
 
@@ -27,7 +26,7 @@ def quote(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def key_part(column: Column, prefix: int | None = None) -> KeyPart:
+def _key_part(column: Column, prefix: int | None = None) -> KeyPart:
     value = sql = quote(column.name)
     if prefix:
         sql = f"left({sql}, {prefix})"
@@ -35,10 +34,18 @@ def key_part(column: Column, prefix: int | None = None) -> KeyPart:
     return KeyPart((column.name,), None if sql == value else sql, prefix)
 
 
-class Catalog:
-    def __init__(self, session: Session, ignores_case: bool) -> None:
-        self._session, self._ignores_case = session, ignores_case
-        self._database = session.url.database
+class MySqlCatalog(Catalog):
+    dialect = "mysql"
+
+    def __init__(self, session: MySqlSession) -> None:
+        self._session, self._database = session, session.url.database
+
+    def table_names(self, pattern: str) -> list[str]:
+        tables = self._session.query("show full tables")
+        return [name for name, kind in tables if kind in TABLE_TYPES]
+
+    def key_part(self, table: Table, column: Column) -> KeyPart:
+        return _key_part(column)
 
     def describe(self, name: str) -> Table | None:
         def catalog(view: str, fields: str = "*", of: str = "table") -> list[dict[str, Any]]:
@@ -71,7 +78,7 @@ class Catalog:
         )
         may_alter = (
             engine != "InnoDB"
-            or any(column.type_name in RESPELLING for column in columns.values())
+            or any(column.type_name in types.REFORMATTING for column in columns.values())
             or bool(catalog("triggers", "trigger_name", of="event_object"))
         )
         return Table(
@@ -87,7 +94,7 @@ class Catalog:
             and engine == "InnoDB"
             and "partitioned" not in (about["create_options"] or ""),
             indexes=tuple(_index(*one, columns) for one in indexes.items()),
-            family=FAMILY,
+            dialect=self.dialect,
         )
 
     @cached_property
@@ -130,18 +137,18 @@ class Catalog:
         return keys
 
     @cached_property
-    def sees_every_table(self) -> bool:
+    def hides_foreign_keys(self) -> bool:
         """Only a user with rights on the whole database is told that a table does not exist."""
         try:
             self._session.query("select 1 from `tideline asks for no table` limit 0")
         except OutOfTouch:
             raise
         except TidelineError as error:
-            return not isinstance(error, Denied)
-        return True
+            return isinstance(error, Denied)
+        return False
 
     def _id(self, database: str, table: str) -> str:
-        spelled = str.lower if self._ignores_case else str
+        spelled = str.lower if self._session.ignores_table_case else str
         is_here = spelled(database) == spelled(self._database)
         return spelled(table if is_here else f"{database}.{table}")
 
@@ -201,7 +208,7 @@ def _key_parts(
         name = part["column_name"]
         expression = expressions[name] if name else part["expression"]
         if not expression:
-            parts.append(key_part(columns[name], int(part["sub_part"] or 0) or None))
+            parts.append(_key_part(columns[name], int(part["sub_part"] or 0) or None))
         elif expression not in types.PERIOD:  # Every current row has the same end.
             # MySQL's catalog puts a backslash before each quote.
             sql = f"({expression})".replace("\\'", "'")

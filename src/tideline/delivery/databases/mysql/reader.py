@@ -6,9 +6,10 @@ from itertools import count
 from typing import Any
 
 from tideline.delivery import values
-from tideline.delivery.databases.base import NULL, SEPARATOR, Pack, Packs, TooSlow
+from tideline.delivery.databases.base import Pack, Packs, TooSlow
+from tideline.delivery.databases.base.reader import NULL, SEPARATOR
 from tideline.delivery.databases.mysql.catalog import quote
-from tideline.delivery.databases.mysql.session import Session
+from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.delivery.schema import Column, Kind, Table, UniqueKey
 
 # A read of this many values takes about a tenth of this time.
@@ -20,8 +21,9 @@ NUMBER_LENGTH = 80
 ROW_SEPARATOR = "\x1d"
 
 
-class Reader:
-    def __init__(self, session: Session, max_seconds: float) -> None:
+class MySqlReader:
+    def __init__(self, session: MySqlSession) -> None:
+        max_seconds = session.max_statement_seconds
         self._session, self._is_limited = session, math.isfinite(max_seconds)
         self._value_count = VALUES_PER_READ * min(1, max_seconds / SECONDS_PER_READ)
 
@@ -49,6 +51,10 @@ class Reader:
 
     def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
         yield from self._piece(columns, f"from {quote(table.name)} where {where}")
+
+    def hold_snapshot(self, tables: Sequence[Table]) -> None:
+        self._session.query("set session transaction isolation level repeatable read")
+        self._session.query("start transaction with consistent snapshot, read only")
 
     def _piece(self, columns: Sequence[Column], rows: str) -> Iterator[Pack]:
         packs = self._packed(columns, rows)

@@ -1,10 +1,10 @@
 """How far a replica of MariaDB or MySQL is behind."""
 
-from tideline.delivery.databases.mysql.session import Session
+from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.errors import TidelineError
 
 
-class Replica(Session):
+class MySqlReplica(MySqlSession):
     def trouble(self, max_lag: float) -> str | None:
         channels = self.records(f"show {'all replicas' if self.is_mariadb else 'replica'} status")
         if not channels:

@@ -1,5 +1,7 @@
 """A connection to MariaDB or MySQL that behaves the same whatever the server's defaults."""
 
+import hashlib
+import math
 import socket
 import ssl
 import time
@@ -10,10 +12,19 @@ from typing import Any
 import pymysql
 from pymysql.constants import CLIENT
 from pymysql.converters import encoders
-from pymysql.cursors import Cursor, SSCursor
+from pymysql.cursors import SSCursor
 
-from tideline.delivery.databases.base import Busy, Denied, OutOfTouch, Statement, TooSlow, Unready
-from tideline.delivery.databases.server_session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
+from tideline.delivery.databases.base import (
+    Busy,
+    Denied,
+    Duplicate,
+    OutOfTouch,
+    Statement,
+    TooSlow,
+    Unready,
+)
+from tideline.delivery.databases.base.session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
+from tideline.delivery.settings import MAX_WRITERS
 from tideline.delivery.urls import ServerUrl
 from tideline.errors import TidelineError
 
@@ -39,6 +50,7 @@ FAULTS: dict[int, type[TidelineError]] = {
     **dict.fromkeys([1047, 1290, 1792, 1836], Unready),
     **dict.fromkeys([1969, 3024], TooSlow),
     **dict.fromkeys([1044, 1142, 1143], Denied),
+    **dict.fromkeys([1062, 1586], Duplicate),
 }
 # Deprecated syntax, a statement unsafe for statement-based logging, and a list too long for the
 # range optimizer: none is about a value. Nor is any warning about a definition.
@@ -54,8 +66,8 @@ ADVICE = {
 }
 
 
-class Session(ServerSession):
-    driver_error = pymysql.Error
+class MySqlSession(ServerSession):
+    _driver_errors = (pymysql.Error,)
 
     def _connect(self) -> None:
         url = self.url
@@ -80,21 +92,36 @@ class Session(ServerSession):
         self._connection.connect()
         self.query(SESSION)
         self.is_mariadb = "MariaDB" in self.query("select version()")[0][0]
+        [(packet, logs_statements, seconds, ignores_case)] = self.query(
+            "select @@max_allowed_packet, @@log_bin and @@binlog_format = 'STATEMENT',"
+            f" {'@@max_statement_time' if self.is_mariadb else '@@max_execution_time / 1000'},"
+            " @@lower_case_table_names"
+        )
+        self.max_statement_bytes = int(packet) - 64
+        self.max_statement_seconds = float(seconds) or math.inf
+        self.ignores_table_case = ignores_case != "0"
+        if self.is_mariadb:
+            # A long list would become a subquery, which a DELETE answers with a full scan.
+            self.query("set session in_predicate_conversion_threshold = 0")
+        else:
+            # Likewise when a long list of keys outgrows the optimizer's default of 8 MB.
+            self.query("set session range_optimizer_max_mem_size = 67108864")
+        # READ COMMITTED locks only the rows that change, but statement-based logging forbids it.
+        level = "repeatable read" if logs_statements == "1" else "read committed"
+        self.query(f"set session transaction isolation level {level}")
 
-    def _disconnect(self) -> None:
-        self._connection.close()
-
-    def query(self, sql: str) -> Sequence[Sequence[Any]]:
-        with self._cursor() as cursor:
-            cursor.execute(sql)
-            return list(cursor.fetchall())
-
-    def records(self, sql: str) -> list[dict[str, Any]]:
-        """Rows by the lower-case names of their columns."""
-        with self._cursor() as cursor:
-            cursor.execute(sql)
-            names = [column[0].lower() for column in cursor.description]
-            return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    def try_lock(self, tables: Sequence[str], writer: int = 0) -> bool:
+        checks = []
+        for table in sorted(tables):
+            place = f"{self.url.database}.{table}".lower()
+            name = "tideline:" + hashlib.sha256(place.encode()).hexdigest()[:40]
+            checks.append(f"get_lock('{name}:{writer}', 0)")
+            if writer == 0:
+                checks += [f"is_free_lock('{name}:{other}')" for other in range(1, MAX_WRITERS)]
+        if all(result == "1" for result in self.query(f"select {', '.join(checks)}")[0]):
+            return True
+        self.query("do release_all_locks()")
+        return False
 
     def row_unless_warned(self, sql: str) -> Sequence[Any] | None:
         with self._cursor() as cursor:
@@ -108,23 +135,23 @@ class Session(ServerSession):
                 yield row
                 self._asked_at = time.monotonic()
 
-    def write(self, statements: Sequence[Statement]) -> None:
-        with self._cursor() as cursor:
-            self._connection.begin()
-            try:
-                for statement in statements:
-                    self._asked_at = time.monotonic()
-                    if cursor.execute(statement.sql) < statement.least_rows:
-                        raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
-                    if cursor.warning_count and not statement.sql.startswith(DEFINITIONS):
-                        self._refuse_warnings()
-            except BaseException:
-                with suppress(pymysql.Error):
-                    self._connection.rollback()
-                raise
-            self._connection.commit()
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._connection.begin()
+        try:
+            yield
+        except BaseException:
+            with suppress(pymysql.Error):
+                self._connection.rollback()
+            raise
+        self._connection.commit()
 
-    def _refuse_warnings(self) -> None:
+    def _execute(self, cursor: Any, statement: Statement) -> None:
+        cursor.execute(statement.sql)
+        if not cursor.warning_count or statement.sql.startswith(DEFINITIONS):
+            return
+        if cursor.rowcount < statement.least_rows:  # That is the fault to report.
+            return
         for _, code, message in self.query("show warnings") or [(0, 0, "it gave a warning")]:
             if int(code) not in HARMLESS_WARNINGS:
                 raise TidelineError(
@@ -135,12 +162,7 @@ class Session(ServerSession):
     def _cut(self) -> None:
         # PyMySQL has no call for this.
         with suppress(OSError, AttributeError, TypeError):
-            socket.socket.shutdown(self._connection._sock, socket.SHUT_RDWR)  # type: ignore[attr-defined]
-
-    @contextmanager
-    def _cursor(self, kind: type[Cursor] = Cursor) -> Iterator[Any]:
-        with self._asking(), self._connection.cursor(kind) as cursor:
-            yield cursor
+            socket.socket.shutdown(self._connection._sock, socket.SHUT_RDWR)
 
     def _translated(self, error: pymysql.Error) -> TidelineError:
         code, text = error.args[0], str(error.args[-1])

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
+from tideline.delivery.databases.base.types import Types
+from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.delivery.schema import (
     INTEGER_RANGES,
     Column,
@@ -39,6 +42,8 @@ LARGE_BYTES = {
     for name in ("text", "blob")
 }
 OTHER_TEXTS = ("char", "varchar", "enum", "set", "json", "uuid", "inet4", "inet6")
+# MariaDB's types that may give a value back in another spelling.
+REFORMATTING = ("uuid", "inet4", "inet6")
 SYNONYMS = {
     "integer": "int",
     "numeric": "decimal",
@@ -53,6 +58,107 @@ DECLARATION = re.compile(
     re.IGNORECASE,
 )
 ESCAPES = {r"\\": "\\", r"\'": "''", r"\n": "\n", r"\r": "\r", r"\0": "\0", r"\Z": "\x1a"}
+
+
+class MySqlTypes(Types):
+    def __init__(self, session: MySqlSession) -> None:
+        self._session, self.is_mariadb = session, session.is_mariadb
+        # The collation of new tables, which tells any two different texts apart.
+        self.exact_collation = "utf8mb4_nopad_bin" if self.is_mariadb else "utf8mb4_0900_bin"
+
+    def new_column(self, name: str, duckdb_type: str, key_width: int) -> Column:
+        kind = kind_of(duckdb_type)
+        column = Column(name, kind, kind.value, nullable=not key_width)
+        length = min(KEY_COLUMN_CHARACTERS, key_room(key_width))
+        if duckdb_type.endswith("HUGEINT"):
+            return replace(
+                column, kind=Kind.DECIMAL, declared="decimal(39,0)", precision=39, scale=0
+            )
+        if duckdb_type == "BOOLEAN":
+            return replace(column, declared="tinyint(1)", bounds=integer_range(8))
+        if kind is Kind.INTEGER:
+            low, high = INTEGER_RANGES[duckdb_type]
+            declared = "bigint unsigned" if high >= 2**63 else "bigint" if high >= 2**31 else "int"
+            return replace(column, declared=declared, bounds=(low, high))
+        if kind is Kind.DECIMAL:
+            precision, scale = map(int, re.findall(r"\d+", duckdb_type))
+            return replace(column, declared=duckdb_type.lower(), precision=precision, scale=scale)
+        if kind in (Kind.DATETIME, Kind.TIME):
+            return replace(column, declared=f"{kind.value}(6)", scale=6)
+        if kind is Kind.TEXT and key_width:
+            return replace(column, declared=f"varchar({length})", max_characters=length)
+        if kind is Kind.BINARY and key_width:
+            return replace(column, declared=f"varbinary({length})", max_bytes=length)
+        unbounded = {Kind.TEXT: "longtext", Kind.BINARY: "longblob"}
+        return replace(column, declared=unbounded.get(kind, kind.value))
+
+    def declared_column(self, name: str, declared: str) -> Column:
+        synonyms = rf"(?i)^({'|'.join(SYNONYMS)})\b"
+        spelled = re.sub(synonyms, lambda found: SYNONYMS[found[0].lower()], declared.strip())
+        found = DECLARATION.fullmatch(spelled)
+        if not found or (type_name := found["name"].lower()) not in (
+            *KINDS,
+            *LARGE_BYTES,
+            *OTHER_TEXTS,
+        ):
+            raise TidelineError(
+                f"The type of {name} is {declared!r}, which is no type of MariaDB or MySQL that"
+                " tideline knows. Nothing was written."
+            )
+        kind, size = KINDS.get(type_name, Kind.TEXT), int(found["size"] or 0)
+        scale = {Kind.DECIMAL: 0, Kind.DATETIME: size, Kind.TIME: size}.get(kind)
+        collation = found["collation"]
+        charset = found["charset"] or (collation and collation.partition("_")[0])
+        spelled = found["type"] if type_name in ("enum", "set") else found["type"].lower()
+        column = Column(
+            name,
+            kind,
+            "longtext" if type_name == "json" and self.is_mariadb else spelled,
+            precision=size or (10 if kind is Kind.DECIMAL else 1),
+            scale=int(found["scale"]) if found["scale"] else scale,
+            charset=charset,
+            collation=collation or (charset and f"{charset}_bin"),
+        )
+        is_sized = type_name.endswith(("char", "binary"))
+        return _with_limits(column, (size or 1) if is_sized else LARGE_BYTES.get(type_name, 0))
+
+    def copied_column(self, original: Column, key_width: int) -> Column | None:
+        is_unreadable = original.type_name in ("enum", "set") and not original.members
+        is_mariadbs = original.type_name in REFORMATTING
+        if is_unreadable or (is_mariadbs and not self.is_mariadb):
+            return None
+        if key_width and is_longer(original, key_room(key_width)):
+            return None
+        copy = replace(original, declared=unescaped(original.declared))
+        if "nextval(" in (copy.default or ""):  # That sequence is the source's.
+            copy = replace(copy, default=None)
+        if copy.collation and copy.collation not in self._collations:
+            return replace(copy, collation=None, charset=None)
+        return copy
+
+    @cached_property
+    def _collations(self) -> set[str]:
+        return {row[0] for row in self._session.query("show collation")}
+
+    def nearest_types(self, original: Column, key_width: int, column_count: int) -> list[str]:
+        if original.kind is Kind.DECIMAL:
+            fits = 0 < original.precision <= 65 and (original.scale or 0) <= 30
+            return [f"decimal({original.precision},{original.scale})" if fits else "decimal(65,30)"]
+        if original.kind in (Kind.DATETIME, Kind.TIME) and original.scale is not None:
+            return [f"{original.kind.value}({original.scale})"]
+        if original.kind is Kind.INTEGER and original.bounds == integer_range(16):
+            return ["smallint"]
+        if original.kind is not Kind.TEXT:
+            return []
+        room = key_room(key_width) if key_width else ROW_CHARACTERS // column_count
+        if 0 < (original.max_characters or 0) <= room:
+            return [f"varchar({original.max_characters})"]
+        return [f"varchar({n})" for n in (min(KEY_COLUMN_CHARACTERS, room), room) if key_width]
+
+    def full_type(self, column: Column) -> str:
+        # Left unsaid, a TIMESTAMP is NOT NULL on older servers.
+        nullable = " null" * (column.nullable and column.type_name == "timestamp")
+        return super().full_type(column) + nullable + " auto_increment" * column.auto_increment
 
 
 def described_column(row: Mapping[str, Any], checks: str, is_mariadb: bool) -> Column:
@@ -78,37 +184,6 @@ def described_column(row: Mapping[str, Any], checks: str, is_mariadb: bool) -> C
     return _with_limits(column, int(row["character_maximum_length"] or 0))
 
 
-def declared_column(name: str, declared: str, is_mariadb: bool) -> Column:
-    synonyms = rf"(?i)^({'|'.join(SYNONYMS)})\b"
-    spelled = re.sub(synonyms, lambda found: SYNONYMS[found[0].lower()], declared.strip())
-    found = DECLARATION.fullmatch(spelled)
-    if not found or (type_name := found["name"].lower()) not in (
-        *KINDS,
-        *LARGE_BYTES,
-        *OTHER_TEXTS,
-    ):
-        raise TidelineError(
-            f"The type of {name} is {declared!r}, which is no type of MariaDB or MySQL that"
-            " tideline knows. Nothing was written."
-        )
-    kind, size = KINDS.get(type_name, Kind.TEXT), int(found["size"] or 0)
-    scale = {Kind.DECIMAL: 0, Kind.DATETIME: size, Kind.TIME: size}.get(kind)
-    collation = found["collation"]
-    charset = found["charset"] or (collation and collation.partition("_")[0])
-    spelled = found["type"] if type_name in ("enum", "set") else found["type"].lower()
-    column = Column(
-        name,
-        kind,
-        "longtext" if type_name == "json" and is_mariadb else spelled,
-        precision=size or (10 if kind is Kind.DECIMAL else 1),
-        scale=int(found["scale"]) if found["scale"] else scale,
-        charset=charset,
-        collation=collation or (charset and f"{charset}_bin"),
-    )
-    is_sized = type_name.endswith(("char", "binary"))
-    return _with_limits(column, (size or 1) if is_sized else LARGE_BYTES.get(type_name, 0))
-
-
 def _with_limits(column: Column, length: int) -> Column:
     type_name, declared = column.type_name, column.declared
     if type_name in INTEGER_BITS:
@@ -128,47 +203,6 @@ def _with_limits(column: Column, length: int) -> Column:
     if column.kind is Kind.BINARY or is_utf8_text:
         return replace(column, max_bytes=LARGE_BYTES.get(type_name, length))
     return replace(column, max_characters=length)
-
-
-def new_column(name: str, duckdb_type: str, key_width: int) -> Column:
-    kind = kind_of(duckdb_type)
-    column = Column(name, kind, kind.value, nullable=not key_width)
-    length = min(KEY_COLUMN_CHARACTERS, key_room(key_width))
-    if duckdb_type.endswith("HUGEINT"):
-        return replace(column, kind=Kind.DECIMAL, declared="decimal(39,0)", precision=39, scale=0)
-    if duckdb_type == "BOOLEAN":
-        return replace(column, declared="tinyint(1)", bounds=integer_range(8))
-    if kind is Kind.INTEGER:
-        low, high = INTEGER_RANGES[duckdb_type]
-        declared = "bigint unsigned" if high >= 2**63 else "bigint" if high >= 2**31 else "int"
-        return replace(column, declared=declared, bounds=(low, high))
-    if kind is Kind.DECIMAL:
-        precision, scale = map(int, re.findall(r"\d+", duckdb_type))
-        return replace(column, declared=duckdb_type.lower(), precision=precision, scale=scale)
-    if kind in (Kind.DATETIME, Kind.TIME):
-        return replace(column, declared=f"{kind.value}(6)", scale=6)
-    if kind is Kind.TEXT and key_width:
-        return replace(column, declared=f"varchar({length})", max_characters=length)
-    if kind is Kind.BINARY and key_width:
-        return replace(column, declared=f"varbinary({length})", max_bytes=length)
-    unbounded = {Kind.TEXT: "longtext", Kind.BINARY: "longblob"}
-    return replace(column, declared=unbounded.get(kind, kind.value))
-
-
-def nearest_types(original: Column, key_width: int, column_count: int) -> list[str]:
-    if original.kind is Kind.DECIMAL:
-        fits = 0 < original.precision <= 65 and (original.scale or 0) <= 30
-        return [f"decimal({original.precision},{original.scale})" if fits else "decimal(65,30)"]
-    if original.kind in (Kind.DATETIME, Kind.TIME) and original.scale is not None:
-        return [f"{original.kind.value}({original.scale})"]
-    if original.kind is Kind.INTEGER and original.bounds == integer_range(16):
-        return ["smallint"]
-    if original.kind is not Kind.TEXT:
-        return []
-    room = key_room(key_width) if key_width else ROW_CHARACTERS // column_count
-    if 0 < (original.max_characters or 0) <= room:
-        return [f"varchar({original.max_characters})"]
-    return [f"varchar({n})" for n in (min(KEY_COLUMN_CHARACTERS, room), room) if key_width]
 
 
 def indexed_part(column: Column, index: Index) -> str:

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from tideline.delivery.databases.postgres.session import Session
-from tideline.delivery.databases.postgres.types import TYPE_FACTS, require_short, typed_column
+from tideline.delivery.databases.base.catalog import Catalog
+from tideline.delivery.databases.postgres.names import RELATIONS
+from tideline.delivery.databases.postgres.session import PostgresSession
+from tideline.delivery.databases.postgres.types import TYPE_FACTS, typed_column
 from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Table, UniqueKey, mentioned
 from tideline.delivery.values import identifier, quoted
 from tideline.errors import TidelineError
 
-FAMILY = "postgresql"
 UNWRITABLE = {"v": "is a view", "m": "is a materialized view", "f": "is a foreign table"}
 RULES = {"a": "NO ACTION", "r": "RESTRICT", "c": "CASCADE", "n": "SET NULL", "d": "SET DEFAULT"}
-RELATIONS = "pg_class join pg_namespace on pg_namespace.oid = relnamespace"
 
 ABOUT = f"""
     select
@@ -115,51 +115,25 @@ FOREIGN_KEYS = f"""
 Record = Mapping[str, Any]
 
 
-class Catalog:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._places: dict[str, tuple[str, str]] = {}
-        [(path, self._schemas)] = session.query(
-            "select current_schemas(false)::text[], array(select nspname::text from pg_namespace)"
-        )
-        named = session.url.options.get("schema")
-        self._path: list[str] = [named] if named else path
-        if not self._path or self._path[0] not in self._schemas:
-            raise TidelineError(
-                f"{session.url} has no {f'schema {named}' if named else 'schema for this user'}."
-                " Create it, or name another with ?schema= in the URL."
-            )
+class PostgresCatalog(Catalog):
+    dialect = "postgresql"
 
-    def split(self, name: str) -> tuple[str | None, str]:
-        schema, dot, table = name.partition(".")
-        return (schema, table) if dot and schema in self._schemas else (None, name)
+    def __init__(self, session: PostgresSession) -> None:
+        self._session, self._names = session, session.names
 
-    def place(self, name: str) -> tuple[str, str]:
-        """Where a table is, or would be created. As in SQL, `Orders` also finds `orders`."""
-        if name not in self._places:
-            schema, table = self.split(name)
-            schemas, names = (
-                [schema] if schema else self._path,
-                [require_short(table), table.lower()],
-            )
-            found = self._session.query(
-                f"select nspname::text, relname::text from {RELATIONS}"
-                f" where relname in ({', '.join(map(quoted, names))})"
-            )
-            places = [(schema, name) for name in names for schema in schemas]
-            self._places[name] = next(filter(found.__contains__, places), places[0])
-        return self._places[name]
+    def without_schema(self, name: str) -> str:
+        return self._names.split(name)[1]
 
     def table_names(self, pattern: str) -> list[str]:
-        schema = self.split(pattern)[0]
+        schema = self._names.split(pattern)[0]
         found = self._session.query(
-            f"select relname from {RELATIONS} where nspname = {quoted(schema or self._path[0])}"
-            " and relkind in ('r', 'p') and not relispartition"
+            f"select relname from {RELATIONS} where relkind in ('r', 'p') and not relispartition"
+            f" and nspname = {quoted(schema or self._names.path[0])}"
         )
         return [f"{schema}.{name}" if schema else name for (name,) in found]
 
     def describe(self, name: str) -> Table | None:
-        schema, table = self.place(name)
+        schema, table = self._names.place(name)
         found = self._session.records(ABOUT.format(schema=quoted(schema), name=quoted(table)))
         if not found:
             return None
@@ -194,16 +168,8 @@ class Catalog:
             has_cursor=about["relkind"] in "rm" and not about["has_heirs"],
             takes_upserts=False,
             indexes=tuple(_index(index, list(columns)) for index in indexes),
-            family=FAMILY,
+            dialect=self.dialect,
         )
-
-    def declared_column(self, name: str, declared: str) -> Column:
-        type, modifier = self._session.type_of(f"cast(null as {declared})")
-        [facts] = self._session.records(
-            f"select {TYPE_FACTS} from pg_type, (select {modifier}) as given (modifier)"
-            f" where oid = {type}"
-        )
-        return typed_column(name, facts)
 
     @cached_property
     def foreign_keys(self) -> list[ForeignKey]:
@@ -222,7 +188,10 @@ class Catalog:
             for key in self._session.records(FOREIGN_KEYS)
         ]
 
-    def key_part(self, column: Column, collation: str | None) -> KeyPart:
+    def key_part(self, table: Table, column: Column) -> KeyPart:
+        return self._key_part(column, column.collation)
+
+    def _key_part(self, column: Column, collation: str | None) -> KeyPart:
         return KeyPart((column.name,), self._folded(identifier(column.name), column, collation))
 
     def _folded(self, sql: str, column: Column | None, collation: str | None) -> str | None:
@@ -246,7 +215,7 @@ class Catalog:
                 not name or columns[name].nullable
             )
             if name and name not in computed and not counts_null:
-                parts.append(self.key_part(columns[name], collation))
+                parts.append(self._key_part(columns[name], collation))
                 continue
             value = f"({computed.get(name, term)})"
             sql = self._folded(value, columns.get(name), collation) or value
@@ -276,7 +245,7 @@ class Catalog:
         return None
 
     def _id(self, schema: str, table: str) -> str:
-        return table if schema == self._path[0] else f"{schema}.{table}"
+        return table if schema == self._names.path[0] else f"{schema}.{table}"
 
 
 def _column(row: Record, checks: str) -> Column:

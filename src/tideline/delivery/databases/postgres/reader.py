@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tideline.delivery.databases.base import NULL, SEPARATOR, Pack, Packs, TooSlow
-from tideline.delivery.databases.postgres.session import Session, TooLarge
+from tideline.delivery.databases.base import Pack, Packs, TooSlow
+from tideline.delivery.databases.base.reader import NULL, SEPARATOR
+from tideline.delivery.databases.postgres.session import PostgresSession, TooLarge
 from tideline.delivery.schema import Column, Kind, Table
 from tideline.delivery.values import identifier, quoted
 
@@ -19,6 +20,24 @@ PLACE = Column("tideline_place", Kind.TEXT, "text")
 
 def row_hash(table: str) -> str:
     return f"hashtextextended(row({table}.*)::text, 0)"
+
+
+class PostgresReader:
+    def __init__(self, session: PostgresSession) -> None:
+        self._session, self._quote_table = session, session.names.quote_table
+
+    def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
+        return self._scan(table, columns, where).read(table)
+
+    def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
+        return self._scan(table, columns, where).read_at_once()
+
+    def hold_snapshot(self, tables: Sequence[Table]) -> None:
+        self._session.hold_snapshot([self._quote_table(table.name) for table in tables])
+
+    def _scan(self, table: Table, columns: Sequence[Column], where: str) -> _Scan:
+        bracketed = where if where == "true" else f"({where})"
+        return _Scan(self._session, self._quote_table(table.name), columns, bracketed)
 
 
 @dataclass
@@ -46,15 +65,15 @@ class _Step:
 
 
 @dataclass(frozen=True)
-class Reader:
-    session: Session
+class _Scan:
+    session: PostgresSession
     # The table as SQL names it.
     name: str
     columns: Sequence[Column]
     where: str
 
-    def read(self, table: Table, max_seconds: float) -> Packs:
-        seconds = min(SECONDS_PER_READ, max_seconds / 5)
+    def read(self, table: Table) -> Packs:
+        seconds = min(SECONDS_PER_READ, self.session.max_statement_seconds / 5)
         key = next((key for key in table.row_keys if key.is_exact), None)
         if self.where != "true" and self._has_index():
             yield from self._by_cursor(_Step(FIRST_ROWS, seconds))

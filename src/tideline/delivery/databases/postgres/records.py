@@ -7,7 +7,7 @@ for each value, a wide row costs it a third of the time.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from tideline.delivery.databases.base import GIVEN, Statement
+from tideline.delivery.databases.base.statements import GIVEN, Statement
 from tideline.delivery.schema import Column, Kind, Table
 from tideline.delivery.values import identifier
 

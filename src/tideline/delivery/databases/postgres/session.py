@@ -1,22 +1,24 @@
 """A connection to PostgreSQL that behaves the same whatever the server's defaults."""
 
+import hashlib
+import math
 import os
 import re
 import socket
 import ssl
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import psycopg
 from psycopg.errors import InsufficientPrivilege, WrongObjectType
 from psycopg.pq import TransactionStatus
-from psycopg.rows import dict_row
 
 from tideline.delivery.control import OutOfTime
-from tideline.delivery.databases.base import Busy, Denied, OutOfTouch, Statement, TooSlow, Unready
-from tideline.delivery.databases.server_session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
+from tideline.delivery.databases.base import Busy, Denied, Duplicate, OutOfTouch, TooSlow, Unready
+from tideline.delivery.databases.base.session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
+from tideline.delivery.databases.postgres.names import Names
+from tideline.delivery.settings import MAX_WRITERS
 from tideline.delivery.urls import LIBPQ_OPTIONS, ServerUrl
 from tideline.errors import TidelineError
 
@@ -55,6 +57,7 @@ FAULTS: dict[str, type[TidelineError]] = {
     **dict.fromkeys(["55P03", "40P01", "40001"], Busy),
     # Network faults, shutdown, a killed session, too many connections, an idle timeout.
     **dict.fromkeys(["08", "57", "53300", "25P03"], OutOfTouch),
+    "23505": Duplicate,
     "25006": Unready,
     "57014": TooSlow,
     "42501": Denied,
@@ -70,8 +73,9 @@ ADVICE = {
 }
 
 
-class Session(ServerSession):
-    driver_error = psycopg.Error
+class PostgresSession(ServerSession):
+    _connection: psycopg.Connection[Any]
+    _driver_errors = (psycopg.Error,)
 
     def _connect(self) -> None:
         self._connection = psycopg.connect(
@@ -80,9 +84,26 @@ class Session(ServerSession):
         if self._connection.info.server_version < OLDEST_VERSION * 10_000:
             raise TidelineError(f"{self.url} must be PostgreSQL {OLDEST_VERSION} or later.")
         self.query("; ".join(f"set {name} = '{value}'" for name, value in SETTINGS.items()))
+        [(limit,)] = self.query(
+            "select extract(epoch from current_setting('statement_timeout')::interval)"
+        )
+        self.max_statement_seconds = float(limit) or math.inf
+        self.names = Names(self)
 
-    def _disconnect(self) -> None:
-        self._connection.close()
+    def try_lock(self, tables: Sequence[str], writer: int = 0) -> bool:
+        checks = []
+        for table in sorted(tables):
+            digest = hashlib.sha256(f"tideline:{self.names.quote_table(table)}".lower().encode())
+            first = int(digest.hexdigest()[:15], 16)
+            checks.append(f"pg_try_advisory_lock({first + writer})")
+            if writer == 0:
+                # These end with the statement.
+                others = range(1, MAX_WRITERS)
+                checks += [f"pg_try_advisory_xact_lock({first + other})" for other in others]
+        if self.query(f"select {' and '.join(checks)}")[0][0]:
+            return True
+        self.query("select pg_advisory_unlock_all()")
+        return False
 
     def _cut(self) -> None:
         with (
@@ -90,15 +111,6 @@ class Session(ServerSession):
             socket.socket(fileno=os.dup(self._connection.fileno())) as connection,
         ):
             connection.shutdown(socket.SHUT_RDWR)
-
-    def query(self, sql: str) -> Sequence[Sequence[Any]]:
-        with self._asking():
-            cursor = self._connection.execute(sql)
-            return cursor.fetchall() if cursor.description else []
-
-    def records(self, sql: str) -> list[dict[str, Any]]:
-        with self._asking():
-            return self._connection.cursor(row_factory=dict_row).execute(sql).fetchall()
 
     def attempt(self, sql: str) -> Sequence[Sequence[Any]]:
         """As `query`, but a failure does not end the snapshot that is held."""
@@ -142,13 +154,8 @@ class Session(ServerSession):
             with suppress(TidelineError, OutOfTime):
                 self.query("rollback")
 
-    def write(self, statements: Sequence[Statement]) -> None:
-        is_whole = all(statement.is_transactional for statement in statements)
-        with self._asking(), self._connection.transaction() if is_whole else nullcontext():
-            for statement in statements:
-                self._asked_at = time.monotonic()
-                if max(self._connection.execute(statement.sql).rowcount, 0) < statement.least_rows:
-                    raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
+    def _transaction(self) -> AbstractContextManager[object]:
+        return self._connection.transaction()
 
     def _translated(self, error: psycopg.Error) -> TidelineError:
         code, told = error.sqlstate or "", error.diag

@@ -1,136 +1,126 @@
 """What SQLite tells about its tables."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from tideline.delivery.schema import (
-    Column,
-    ForeignKey,
-    Index,
-    KeyPart,
-    Kind,
-    Table,
-    UniqueKey,
-    mentioned,
-)
+from tideline.delivery.databases.base.catalog import Catalog
+from tideline.delivery.databases.base.session import Session
+from tideline.delivery.databases.base.types import Types
+from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Table, UniqueKey, mentioned
 from tideline.delivery.values import identifier, quoted
 
-FAMILY = "sqlite"
-# SQLite's own rules, in its order. Dates are text; any other type holds numbers.
-AFFINITIES = {
-    "int": Kind.INTEGER,
-    "bool": Kind.INTEGER,
-    **dict.fromkeys(["char", "clob", "text", "json", "uuid"], Kind.TEXT),
-    "blob": Kind.BINARY,
-    **dict.fromkeys(["date", "time"], Kind.TEXT),
-}
 COLLATIONS = {"NOCASE": "lower({})", "RTRIM": "rtrim({})"}
 TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|.""", re.DOTALL)
 
-Query = Callable[[str], Sequence[Sequence[Any]]]
 
+class SqliteCatalog(Catalog):
+    dialect = "sqlite"
+    sees_case_changes = False
 
-def kind(declared: str) -> Kind:
-    matches = (kind for word, kind in AFFINITIES.items() if word in declared.lower())
-    return next(matches, Kind.DOUBLE if declared else Kind.TEXT)
+    def __init__(self, session: Session, types: Types) -> None:
+        self._query, self._types = session.query, types
 
+    def table_names(self, pattern: str) -> list[str]:
+        tables = "select name from sqlite_master where type = 'table' and name not glob 'sqlite_*'"
+        return [row[0] for row in self._query(tables)]
 
-def declared_column(name: str, declared: str) -> Column:
-    prefers_numbers = bool(declared) and not re.search("(?i)char|clob|text|blob", declared)
-    return Column(name, kind(declared), declared, prefers_numbers=prefers_numbers)
-
-
-def describe(query: Query, name: str) -> Table | None:
-    table = quoted(name)
-    rows = query(
-        f'select name, type, "notnull", dflt_value, pk, hidden from pragma_table_xinfo({table})'
-    )
-    if not rows:
-        return None
-    entries = query(
-        f"select type, name, sql from sqlite_master where tbl_name = {table} collate nocase"
-    )
-    types = {entry[0] for entry in entries}
-    definitions = {entry[1].lower(): entry[2] or "" for entry in entries}
-    checks = " ".join(re.findall(r"(?i)\bcheck\s*\(.*", definitions.get(name.lower(), "")))
-    names = [row[0] for row in rows]
-
-    keys, indexes, indexed = [], [], set()
-    for index, is_unique, origin in query(
-        f"""select name, "unique", origin from pragma_index_list({table}) order by origin != 'pk'"""
-    ):
-        parts = query(f"select name, coll from pragma_index_xinfo({quoted(index)}) where key")
-        indexed.add(parts[0][0])
-        definition = definitions.get(index.lower(), "")
-        indexes.append(_index(parts, definition, names, bool(is_unique)))
-        if is_unique:
-            keys.append(UniqueKey(_key_parts(parts, definition, names), origin == "pk"))
-    primary = [row[0] for row in rows if row[4]]
-    # An integer primary key has no index: it is the row's number.
-    row_number = primary[0] if primary and not any(key.is_primary for key in keys) else None
-    if row_number:
-        keys.insert(0, UniqueKey.on([row_number], is_primary=True))
-        indexes.append(Index((row_number,), is_unique=True))
-        indexed.add(row_number)
-
-    terms = _terms_and_condition(definitions.get(name.lower(), ""))[0]
-    columns = tuple(
-        replace(
-            declared_column(column, declared),
-            nullable=not (required or position),
-            generated=hidden > 1,
-            auto_increment=column == row_number,
-            default=default and f"({default})",
-            is_checked=bool(mentioned([column], checks)),
-            collation=_collation(column, terms),
+    def describe(self, name: str) -> Table | None:
+        query, table = self._query, quoted(name)
+        rows = query(
+            f'select name, type, "notnull", dflt_value, pk, hidden from pragma_table_xinfo({table})'
         )
-        for column, declared, required, default, position, hidden in rows
-    )
-    return Table(
-        name,
-        columns,
-        tuple(keys),
-        unwritable="is a view" if "view" in types else None,
-        id=name.lower(),
-        indexed=frozenset(indexed),
-        may_alter="trigger" in types,
-        indexes=tuple(indexes),
-        family=FAMILY,
-    )
-
-
-def foreign_keys(query: Query) -> list[ForeignKey]:
-    parts = query("""
-        select
-            child.name, link.id, link."table", link.on_delete, link.on_update, link."from",
-            coalesce(
-                link."to",
-                (select name from pragma_table_info(link."table") where pk = link.seq + 1)
-            )
-        from sqlite_master as child, pragma_foreign_key_list(child.name) as link
-        where child.type = 'table'
-        order by child.name, link.id, link.seq
-    """)
-    keys = []
-    for (child, _, parent, on_delete, on_update), group in groupby(parts, itemgetter(slice(5))):
-        columns, referenced = zip(*(part[5:] for part in group), strict=True)
-        keys.append(
-            ForeignKey(
-                child.lower(),
-                columns,
-                parent.lower(),
-                referenced,
-                on_delete,
-                on_update,
-                identifier(child),
-                is_deferred=True,
-            )
+        if not rows:
+            return None
+        entries = query(
+            f"select type, name, sql from sqlite_master where tbl_name = {table} collate nocase"
         )
-    return keys
+        types = {entry[0] for entry in entries}
+        definitions = {entry[1].lower(): entry[2] or "" for entry in entries}
+        checks = " ".join(re.findall(r"(?i)\bcheck\s*\(.*", definitions.get(name.lower(), "")))
+        names = [row[0] for row in rows]
+
+        keys, indexes, indexed = [], [], set()
+        for index, is_unique, origin in query(
+            f'select name, "unique", origin from pragma_index_list({table})'
+            " order by origin != 'pk'"
+        ):
+            parts = query(f"select name, coll from pragma_index_xinfo({quoted(index)}) where key")
+            indexed.add(parts[0][0])
+            definition = definitions.get(index.lower(), "")
+            indexes.append(_index(parts, definition, names, bool(is_unique)))
+            if is_unique:
+                keys.append(UniqueKey(_key_parts(parts, definition, names), origin == "pk"))
+        primary = [row[0] for row in rows if row[4]]
+        # An integer primary key has no index: it is the row's number.
+        row_number = primary[0] if primary and not any(key.is_primary for key in keys) else None
+        if row_number:
+            keys.insert(0, UniqueKey.on([row_number], is_primary=True))
+            indexes.append(Index((row_number,), is_unique=True))
+            indexed.add(row_number)
+
+        terms = _terms_and_condition(definitions.get(name.lower(), ""))[0]
+        columns = tuple(
+            replace(
+                self._types.declared_column(column, declared),
+                nullable=not (required or position),
+                generated=hidden > 1,
+                auto_increment=column == row_number,
+                default=default and f"({default})",
+                is_checked=bool(mentioned([column], checks)),
+                collation=_collation(column, terms),
+            )
+            for column, declared, required, default, position, hidden in rows
+        )
+        return Table(
+            name,
+            columns,
+            tuple(keys),
+            unwritable="is a view" if "view" in types else None,
+            id=name.lower(),
+            indexed=frozenset(indexed),
+            may_alter="trigger" in types,
+            indexes=tuple(indexes),
+            dialect=self.dialect,
+        )
+
+    @cached_property
+    def foreign_keys(self) -> list[ForeignKey]:
+        parts = self._query("""
+            select
+                child.name, link.id, link."table", link.on_delete, link.on_update, link."from",
+                coalesce(
+                    link."to",
+                    (select name from pragma_table_info(link."table") where pk = link.seq + 1)
+                )
+            from sqlite_master as child, pragma_foreign_key_list(child.name) as link
+            where child.type = 'table'
+            order by child.name, link.id, link.seq
+        """)
+        keys = []
+        for (child, _, parent, on_delete, on_update), group in groupby(parts, itemgetter(slice(5))):
+            columns, referenced = zip(*(part[5:] for part in group), strict=True)
+            keys.append(
+                ForeignKey(
+                    child.lower(),
+                    columns,
+                    parent.lower(),
+                    referenced,
+                    on_delete,
+                    on_update,
+                    identifier(child),
+                    is_deferred=True,
+                )
+            )
+        return keys
+
+    def key_part(self, table: Table, column: Column) -> KeyPart:
+        parts = (part for key in table.unique_keys for part in key.parts if not part.is_computed)
+        return next((p for p in parts if p.columns == (column.name,)), KeyPart((column.name,)))
 
 
 def _collation(column: str, definitions: Sequence[str]) -> str | None:

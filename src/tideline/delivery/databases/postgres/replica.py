@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Unready
-from tideline.delivery.databases.postgres.session import Session
+from tideline.delivery.databases.postgres.session import PostgresSession
 from tideline.delivery.urls import ServerUrl
 from tideline.errors import TidelineError
 
@@ -32,7 +32,7 @@ class Standby:
         url = replace(url, database=url.database or primary.database)
         with ExitStack() as opened:
             self._standby, self._primary = (
-                opened.enter_context(closing(Session(one, control, timeout)))
+                opened.enter_context(closing(PostgresSession(one, control, timeout)))
                 for one in (url, primary)
             )
             clusters = {
