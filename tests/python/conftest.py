@@ -1,8 +1,12 @@
+import shutil
+
 import pytest
 from support import postgres as postgresql
 from support.mariadb import Server
 from support.project import Project
 from support.s3 import bucket, s3_server  # noqa: F401
+
+from tideline.sample import ip_feed, page_summaries, pageviews, telemetry
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +19,25 @@ def new_project(tmp_path_factory):
 @pytest.fixture
 def project(new_project):
     return new_project()
+
+
+@pytest.fixture(scope="session")
+def built(new_project):
+    """A whole build of the sample data. Tests must not change it."""
+    project = new_project()
+    ip_feed.write(project.data / "ip_feed", 1500, 0)
+    pageviews.write(project.data / "pageviews", 10000, 0)
+    page_summaries.write(project.data / "page_summaries", 3000, 0)
+    telemetry.write(project.data / "telemetry", 10000, 0)
+    project.dbt("build")
+    return project
+
+
+@pytest.fixture
+def moved(built, project):
+    """That build's state, copied to another folder."""
+    shutil.copytree(built.state, project.state, symlinks=True)
+    return project
 
 
 @pytest.fixture(scope="session")
