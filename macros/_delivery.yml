@@ -53,7 +53,7 @@ macros:
         description: The share of its rows, from 0 to 1, that the table may lose in one delivery.
       - name: max_loss
         type: dict[string, any]
-        description: By column, the share of its values, from 0 to 1, that it may lose in a dated dump.
+        description: By column, the share of its values, from 0 to 1, that it may lose. With `as_of`, the others may lose 0.8.
       - name: target
         type: string
         description: The name of the variable that holds the database's URL, if not `TIDELINE_SERVING_URL`.
@@ -68,6 +68,9 @@ macros:
       - name: day_before
         type: any
         description: For `deliver_dump` alone, which gives the previous day so that less is compared and sent.
+      - name: misdated
+        type: list[string]
+        description: For `deliver_dump` alone. Days that have since got an earlier date, from which a table may go back.
 
   - name: delivered_tables
     description: The tables of a `deliver` call, each with a name and a relation that the plugin can read.

@@ -1,6 +1,6 @@
 {% macro deliver(key=none, compare=none, table=none, sets=[], as_of=none, groups=none,
     related=[], ignore=[], keyless=false, max_shrink=none, max_loss={},
-    target='TIDELINE_SERVING_URL', types={}, indexes=[], day_before=none) %}
+    target='TIDELINE_SERVING_URL', types={}, indexes=[], day_before=none, misdated=[]) %}
     {%- if not execute %}{{ return('') }}{% endif -%}
     {%- if not model.get('compiled') or 'deliver(' in pre_hooks | map(attribute='sql') | join -%}
         {%- do exceptions.raise_compiler_error(
@@ -52,6 +52,7 @@
             'as_of': as_of and tideline.local_relation('(select (' ~ as_of ~ ') as as_of)'),
             'groups': groups,
             'day_before': day_before,
+            'misdated': misdated,
             'target': target,
             'selected': selected_resources,
         } -%}

@@ -1,21 +1,25 @@
-"""When a day is too short or too hollow to believe. The warehouse and deliveries share these."""
+"""How many rows and values a source may lose. The warehouse and deliveries share these limits."""
 
 from collections.abc import Mapping
 
-# The share of its rows that any table of this size may lose.
-REMOVAL_LIMIT, TINY_TABLE = 0.25, 100
-# Real days differ in size by about 1%, so a dated dump may shrink by less, or by a few rows.
-DATED_SHRINK_LIMIT, FEW_ROWS = 0.05, 20
-# The share of its values that a column may lose in a dated dump, if it had this many, in this
-# share of the rows. Rarer values come and go by chance.
-LOSS_LIMIT, FEW_VALUES, RARE_VALUES = 0.8, 50, 0.01
-# A table or a group of this many rows does not vanish by chance.
-TINY_GROUP = 10
+# A table may lose this many rows, and a column that has no more values than this may lose all.
+FEW_ROWS = 20
+# The share of its rows that any table may lose.
+REMOVAL_LIMIT = 0.25
+# The same for a dump, which is a file or has a date. Real days differ in size by about 1%.
+DUMP_SHRINK_LIMIT = 0.05
+# The share of its values that a dump's column may lose.
+LOSS_LIMIT = 0.8
+# Values in a smaller share of the rows come and go by chance.
+RARE_VALUES = 0.01
+# A table or a group of this many rows does not vanish by chance; nor does any group of a table
+# that is large.
+LARGE_GROUP, LARGE_TABLE = 10, 100
 
 
 def loses_too_many_rows(before: int, after: int, max_shrink: float | None) -> bool:
-    """Whether a dated dump has too few rows."""
-    limit = DATED_SHRINK_LIMIT if max_shrink is None else max_shrink
+    """Whether a dump has too few rows."""
+    limit = DUMP_SHRINK_LIMIT if max_shrink is None else max_shrink
     return before - after > max(FEW_ROWS, limit * before)
 
 
@@ -29,9 +33,9 @@ def loses_too_many_values(
 
 
 def is_common(value_count: float, row_count: int) -> bool:
-    return value_count >= max(FEW_VALUES, RARE_VALUES * row_count)
+    return value_count > FEW_ROWS and value_count >= RARE_VALUES * row_count
 
 
 def is_large_group(group_size: int, row_count: int) -> bool:
     """Whether a group of rows is too large to vanish by chance."""
-    return group_size >= TINY_GROUP or row_count >= TINY_TABLE
+    return group_size >= LARGE_GROUP or row_count >= LARGE_TABLE

@@ -1,7 +1,13 @@
-"""Makes a table in a database equal to a DuckDB relation, writing only changes.
+"""Makes a table in a database equal to a DuckDB relation, writing only the rows that differ.
 
-`run` leads a delivery: `layout` matches the model to the table, `plan*` read the table back and
-diff it, `guards` and `cascades` may refuse the result, `ordering/` sorts it for the table's
-constraints, `writer` applies it at the speed that `pacing` sets, and `recheck` reads it back.
-Only `databases/` knows a dialect.
+`run.py` takes a `Request` through these steps, each of which is a folder:
+
+1. `inspect/` reads the target's tables and keys, and matches the source's columns to them.
+2. `compare/` reads the target's rows, and finds those to insert, update and delete.
+3. `guard/` refuses a plan that looks like a broken source, before the first write.
+4. `order/` sorts the changes so that no unique key or foreign key objects.
+5. `write/` sends them in short transactions.
+6. `report/` shows the progress, keeps the status rows and prints dry runs.
+
+A step imports only earlier steps. `databases/` has all that differs between kinds of database.
 """

@@ -1,11 +1,9 @@
 """Finding out whether tables equal their sources, with no lock, guard or write."""
 
 from tideline.delivery.databases.base import Database
-from tideline.delivery.report import status
 from tideline.delivery.report.dry_run import planned_counts
 from tideline.delivery.request import DoesNotFit
 from tideline.delivery.run import Delivery
-from tideline.delivery.write.replicas import Replicas
 
 
 class Check(Delivery):
@@ -18,11 +16,11 @@ class Check(Delivery):
             self._control.log(f"Different: {reason}")
             return True
 
-    def _attempt(self, database: Database, replicas: Replicas) -> None:
-        plans = self._plan(database, status.StatusTable(database, self.request, self._started_at))
+    def _attempt(self, database: Database) -> None:
+        plans = self._compare(database, self._status_table(database))
         self.counts.update(planned_counts(plans))
         self._reshaped = {plan.name for plan in plans if plan.layout.is_new or plan.layout.added}
-        self.is_equal = not (self._reshaped or self._written)
+        self.is_equal = not (self._reshaped or self._tally.written)
 
     def _log_counts(self) -> None:
         for counts in self.counts.values():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 from tideline.delivery.databases.base import Change
@@ -82,6 +82,10 @@ class Source:
                     f"A limit for {self.table} is {share!r}, but must be from 0 to 1."
                 )
 
+    def is_dump(self, as_of: datetime | None) -> bool:
+        """Whether a dump's stricter limits apply: to a file, and to any data with a date."""
+        return bool(as_of or self.file_name)
+
     def chosen(self, names: Sequence[str], holder: str) -> list[str]:
         """Those of the holder's columns that are asked for."""
         if unknown := [n for n in self.columns if n.lower() not in map(str.lower, names)]:
@@ -95,6 +99,8 @@ class Request:
     # Content-addressed lists. The first column of each key is the id that parent rows carry.
     sets: tuple[Source, ...] = ()
     as_of: datetime | None = None
+    # Days that the source has since given an earlier date. A table may go back from one of them.
+    misdated: tuple[date, ...] = ()
     # A DuckDB expression over the key that names groups of rows, none of which may vanish whole.
     groups: str | None = None
     # More tables, written together with the parent in an order that their foreign keys allow.

@@ -171,7 +171,7 @@ class Plugin(BasePlugin):
                     during = run.spreads.writing(model_id, duck, scratch, control)
 
             delivery = Delivery(duck, url, request, settings, control)
-            outcome = history.run_and_record(duck, delivery, run.id, target, during)
+            outcome = deliveries.run_and_record(duck, delivery, run.id, target, during)
             report.end(delivery, outcome)
         response = run.responses.setdefault(model_id, deliveries.Response("", code="DELIVER"))
         response.add(delivery, target, outcome)

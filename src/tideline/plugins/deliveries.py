@@ -1,12 +1,17 @@
 """The `deliver` macro's call as a request, and a delivery's counts as dbt's result."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from dbt.adapters.contracts.connection import AdapterResponse
+from duckdb import DuckDBPyConnection
 
+from tideline.delivery.control import Interrupted
+from tideline.delivery.inspect.last_delivery import now
+from tideline.delivery.report import history
 from tideline.delivery.request import Day, Request, Source
 from tideline.delivery.run import Delivery
 from tideline.delivery.schema import Index
@@ -27,11 +32,34 @@ class Response(AdapterResponse):
         self._message = f"{self.code} {self.rows_affected}"
 
 
+def run_and_record(
+    duck: DuckDBPyConnection,
+    delivery: Delivery,
+    invocation_id: str,
+    target: str,
+    during: AbstractContextManager[None],
+) -> str:
+    """Run within `during`, add it to the warehouse's history, and give the outcome."""
+    started_at, outcome = now(), "failed"
+    try:
+        with during:
+            outcome = "finished" if delivery.run() else "out_of_time"
+    except Interrupted:
+        outcome = "interrupted"
+        raise
+    finally:
+        if not delivery.settings.dry_run:
+            as_of, tables = delivery.request.as_of, delivery.counts.values()
+            history.record(duck, invocation_id, started_at, as_of, outcome, tables, target)
+    return "dry_run" if delivery.settings.dry_run else outcome
+
+
 def request(call: Mapping[str, Any], as_of: datetime | None, code: str) -> Request:
     return Request(
         parent=replace(_source(call["parent"]), day_before=_day(call["day_before"])),
         sets=tuple(map(_source, call["sets"])),
         as_of=as_of,
+        misdated=tuple(date.fromisoformat(str(day)) for day in call["misdated"]),
         groups=call["groups"],
         related=tuple(map(_source, call["related"])),
         code=code,

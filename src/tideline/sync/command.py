@@ -22,7 +22,7 @@ from tideline.delivery.urls import ServerUrl, Url, parse_url, source_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
 from tideline.sync import files, tables
-from tideline.sync.options import columns_of
+from tideline.sync.options import columns_of, shares_of
 from tideline.sync.report import Report
 
 DATABASE_URL = re.compile(r"(mysql|mariadb|postgres(ql)?|sqlite)\b[\w+]*:")
@@ -75,6 +75,7 @@ def _open_sources(
             key,
             keyless=options.keyless,
             max_shrink=options.max_shrink,
+            max_loss=shares_of(table, options.max_loss, every),
             columns=columns and columns + key,
             # The line break ends a comment.
             where=options.where and f"({options.where}\n)",
@@ -97,8 +98,8 @@ def _open_sources(
         target, table = _locate(options.target, "TARGET", serving_url)
         database = stack.enter_context(connect(origin, control, read_only=True))
         sources = [source(name, table, [table])]
-    # The guards of a dated delivery count the values in every row.
-    may_sift = len(sources) == 1 and not options.as_of and all(map(_is_mysql, (origin, target)))
+    counts_values = options.as_of or options.max_loss
+    may_sift = len(sources) == 1 and not counts_values and all(map(_is_mysql, (origin, target)))
     return target, stack.enter_context(tables.copying(duck, database, sources, control, may_sift))
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -44,6 +45,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("guards, pacing and reports").add_argument
     add("--max-shrink", metavar="SHARE", type=float, help="the share of rows that TARGET may lose")
+    add(
+        "--max-loss",
+        metavar="COLUMN=SHARE",
+        type=_shares,
+        action="extend",
+        default=[],
+        help=f"the share of its values that a column may lose{each}",
+    )
     add("--allow-removal", action="store_true", help="confirm a large removal from TARGET")
     add("--allow-cascade", metavar="A,B", help="other tables that a cascade may change")
     add("--spread", metavar="DURATION", help="spread the writes evenly over this time, such as 6h")
@@ -68,6 +77,23 @@ def columns_of(table: str, names: Sequence[str], tables: Sequence[str]) -> tuple
     places = {name: name.rpartition(".") for name in names}
     own = [column for owner, _, column in places.values() if owner == table]
     return tuple(own or (name for name, place in places.items() if place[0] not in tables))
+
+
+def shares_of(
+    table: str, shares: Sequence[tuple[str, float]], tables: Sequence[str]
+) -> dict[str, float]:
+    """The shares that go for this table, by column. The table's own come last, and so count."""
+    in_order = sorted(shares, key=lambda one: one[0].startswith(f"{table}."))
+    return {
+        column: share for name, share in in_order for column in columns_of(table, [name], tables)
+    }
+
+
+def _shares(text: str) -> list[tuple[str, float]]:
+    with suppress(ValueError):
+        pairs = (one.rsplit("=", 1) for one in _names(text))
+        return [(name.strip(), float(share)) for name, share in pairs]
+    raise argparse.ArgumentTypeError("must be like email=0.9, or email=0.9,phone=1")
 
 
 def _names(text: str) -> tuple[str, ...]:

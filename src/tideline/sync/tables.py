@@ -15,7 +15,7 @@ from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch
 from tideline.delivery.databases.mysql import MySql
-from tideline.delivery.report import status
+from tideline.delivery.inspect import last_delivery
 from tideline.delivery.request import Source
 from tideline.errors import TidelineError
 
@@ -30,7 +30,8 @@ def matching(database: Database, patterns: Sequence[str]) -> list[str]:
         found = [
             name
             for name in sorted(database.catalog.table_names(pattern))
-            if fnmatchcase(name, pattern) and database.catalog.without_schema(name) != status.TABLE
+            if fnmatchcase(name, pattern)
+            and database.catalog.without_schema(name) != last_delivery.TABLE
         ]
         if not found:
             raise TidelineError(f"{database.url} has no table like {pattern}.")

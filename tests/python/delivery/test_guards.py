@@ -1,5 +1,7 @@
 """What is refused before any write."""
 
+from datetime import date
+
 import pytest
 from support.delivery import BY_HASH, numbered, until
 
@@ -162,6 +164,13 @@ def test_an_older_snapshot_needs_confirming_once(either):
     assert either.count("hash = 2") == 1
     assert either.deliver(numbered(1, version=1), day=1, allow_older=("t",), **BY_HASH) == (0, 1, 0)
     assert either.deliver(numbered(1, version=1), day=1, **BY_HASH) == (0, 0, 0)
+
+
+def test_a_table_goes_back_unasked_from_a_day_that_was_misdated(sqlite):
+    sqlite.deliver(numbered(1, version=9), day=9, **BY_HASH)
+    with pytest.raises(TidelineError, match="is older"):
+        sqlite.deliver(numbered(1), day=3, misdated=(date(2026, 1, 8),), **BY_HASH)
+    assert sqlite.deliver(numbered(1), day=3, misdated=(date(2026, 1, 9),), **BY_HASH) == (0, 1, 0)
 
 
 def test_a_half_delivered_snapshot_also_keeps_older_ones_out(either):

@@ -77,7 +77,8 @@ class Planning:
     def _plan(self, pair: TablePair) -> Plan:
         pair = with_server_formats(with_file_filtered(pair.layout.source.narrow(pair)))
         layout = pair.layout
-        counts_values = bool(self.request.as_of) and not self._may_remove(layout)
+        is_guarded = layout.source.is_dump(self.request.as_of) or bool(layout.source.max_loss)
+        counts_values = is_guarded and not self._may_remove(layout)
         if layout.key:
             try:
                 return self._plan_keyed(pair, counts_values)

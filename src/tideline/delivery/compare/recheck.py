@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tideline import limits
 from tideline.delivery.compare.download import load
 from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.compare.plan import Plan, count_filled, filled_marks
-from tideline.delivery.guard import refusals
 from tideline.delivery.schema import Column
 from tideline.errors import TidelineError
 
@@ -32,8 +32,8 @@ def reason_to_doubt(
     if counts_values:
         seen = f"(select {filled_marks(pair, pair.names)} from seen)"
         for column, (held, wanted) in count_filled(pair, seen, "meant").items():
-            if refusals.loses_too_many_values(
-                pair.layout, column, held * MARGIN, wanted / MARGIN, size
+            if limits.loses_too_many_values(
+                column.name, held * MARGIN, wanted / MARGIN, size, pair.layout.source.max_loss
             ):
                 return f"{column.name} seems to have lost most of its values"
     return None

@@ -28,7 +28,20 @@ def planned_counts(plans: Sequence[Plan]) -> dict[str, Counts]:
     }
 
 
-def show_sql(
+def show(
+    definitions: Definitions,
+    script: Sequence[Changes],
+    file: BinaryIO | None,
+    log: Callable[[str], None],
+) -> None:
+    """Write all the SQL to `file`, or without one log its beginning."""
+    if file:
+        _save_sql(definitions, script, file)
+    else:
+        _log_sql(definitions, script, log)
+
+
+def _log_sql(
     definitions: Definitions, script: Sequence[Changes], log: Callable[[str], None]
 ) -> None:
     """Log the SQL for the first rows of each kind of change."""
@@ -38,7 +51,7 @@ def show_sql(
         log(f"{sql[:SHOWN_CHARACTERS]}{' …' * (len(sql) > SHOWN_CHARACTERS)};")
 
 
-def save_sql(definitions: Definitions, script: Sequence[Changes], file: BinaryIO) -> None:
+def _save_sql(definitions: Definitions, script: Sequence[Changes], file: BinaryIO) -> None:
     """Write every transaction, after the settings under which its literals mean what they say."""
     database = definitions.database
     file.write("".join(f"{sql};\n" for sql in database.statements.session_sql).encode())

@@ -1,14 +1,14 @@
 """The warehouse's record of each delivery."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
 from dataclasses import astuple
+from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from tideline.delivery.control import Interrupted
 from tideline.delivery.destination import VARIABLE
 from tideline.delivery.inspect.last_delivery import now
-from tideline.delivery.run import Delivery
+from tideline.delivery.request import Counts
 
 TABLE = "main.tideline_delivery_log"
 
@@ -30,25 +30,17 @@ def has_delivered(duck: DuckDBPyConnection) -> bool:
     return bool(duck.execute(finished).fetchall())
 
 
-def run_and_record(
+def record(
     duck: DuckDBPyConnection,
-    delivery: Delivery,
     invocation_id: str,
+    started_at: datetime,
+    as_of: datetime | None,
+    outcome: str,
+    tables: Iterable[Counts],
     target: str,
-    during: AbstractContextManager[None],
-) -> str:
-    """Run within `during`, and give the outcome. `target` names the variable with the URL."""
-    started_at, outcome = now(), "failed"
-    try:
-        with during:
-            outcome = "finished" if delivery.run() else "out_of_time"
-    except Interrupted:
-        outcome = "interrupted"
-        raise
-    finally:
-        if not delivery.settings.dry_run:
-            shared = (invocation_id, started_at, now(), delivery.request.as_of, outcome)
-            rows = [(*shared, *astuple(counts), target) for counts in delivery.counts.values()]
-            marks = ", ".join(f"({', '.join('?' * len(row))})" for row in rows)
-            duck.execute(f"insert into {TABLE} values {marks}", [v for row in rows for v in row])
-    return "dry_run" if delivery.settings.dry_run else outcome
+) -> None:
+    """`target` names the variable with the URL."""
+    shared = (invocation_id, started_at, now(), as_of, outcome)
+    rows = [(*shared, *astuple(counts), target) for counts in tables]
+    marks = ", ".join(f"({', '.join('?' * len(row))})" for row in rows)
+    duck.execute(f"insert into {TABLE} values {marks}", [v for row in rows for v in row])

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from tideline.delivery.control import LOG_SECONDS, Control
 from tideline.delivery.databases.base import Database
-from tideline.delivery.report import status
+from tideline.delivery.inspect import last_delivery
 from tideline.delivery.request import Counts
 from tideline.delivery.write.pacing import Pacer
 
@@ -50,4 +50,4 @@ class Reporter:
 
 
 def moment_in(seconds: float) -> str:
-    return f"{status.now() + timedelta(seconds=seconds):%Y-%m-%d %H:%M:%S} UTC"
+    return f"{last_delivery.now() + timedelta(seconds=seconds):%Y-%m-%d %H:%M:%S} UTC"

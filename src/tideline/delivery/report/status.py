@@ -1,11 +1,11 @@
 """Writing `tideline_deliveries`: a row for each table that tideline owns or reports on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from tideline.delivery.compare.plan import Plan
-from tideline.delivery.databases.base import Database, Statement
+from tideline.delivery.databases.base import Database, Denied, Statement
 from tideline.delivery.inspect.last_delivery import (
     COLUMNS,
     TABLE,
@@ -18,48 +18,83 @@ from tideline.delivery.inspect.last_delivery import (
 from tideline.delivery.request import Counts, Request
 from tideline.delivery.values import quoted
 
-__all__ = ["TABLE", "Status", "now"]
-
 KEY = ["table_name"]
+
+# Runs one transaction.
+Execute = Callable[[Sequence[Statement]], object]
 
 
 class StatusTable:
-    """The status rows as read under the lock, and the statements that bring them up to date."""
+    """The status rows as read under the lock, kept up to date while the run writes."""
 
-    def __init__(self, database: Database, request: Request, started_at: datetime) -> None:
+    def __init__(
+        self,
+        database: Database,
+        request: Request,
+        started_at: datetime,
+        warn: Callable[[str], None],
+    ) -> None:
         self._database, self._request, self._started_at = database, request, started_at
-        self._as_of = request.as_of
+        self._as_of, self._warn = request.as_of, warn
+        self.is_writable = True
+        self.rows: dict[str, Status] = {}
         table = database.catalog.describe(TABLE)
-        self._exists = table is not None
-        self._names, self.rows = column_names(table), read_statuses(database, table)
+        self._exists, self._names = table is not None, column_names(table)
+        try:
+            self.rows = read_statuses(database, table)
+        except Denied as error:
+            self._go_without(error, is_needed=False, is_missed=bool(self._as_of))
 
-    def create(self) -> list[Statement]:
-        table = self._database.types.new_table(TABLE, COLUMNS, KEY)
-        return [] if self._exists else self._database.statements.create_table(table)
+    def forget(self, tables: Sequence[str], execute: Execute) -> None:
+        """Delete the rows of tables that were dropped. Someone else may make them next."""
+        if listed := ",".join(f"({quoted(table)})" for table in tables if table in self.rows):
+            execute([self._database.statements.delete(TABLE, KEY, listed.encode())])
 
-    def is_kept_for(self, plan: Plan) -> bool:
+    def save(
+        self,
+        plans: Sequence[Plan],
+        counts: Mapping[str, Counts],
+        is_finished: bool,
+        execute: Execute,
+    ) -> None:
+        """Write these tables' rows, unless this snapshot was there already."""
+        plans = [plan for plan in plans if self.is_writable and self._has_row(plan)]
+        rows = [self._row(plan, counts[plan.name], is_finished) for plan in plans]
+        if all(map(self._is_repeat, rows)):
+            return
+        database = self._database
+        creation = (
+            []
+            if self._exists
+            else database.statements.create_table(database.types.new_table(TABLE, COLUMNS, KEY))
+        )
+        literals = (",".join(_literal(getattr(row, name)) for name in self._names) for row in rows)
+        text = ",".join(f"({row})" for row in literals).encode()
+        try:
+            for statement in (*creation, database.statements.insert(TABLE, self._names, text, KEY)):
+                execute([statement])
+        except Denied as error:
+            # The next run would trust what the row of an owned table says.
+            is_owned = any(plan.layout.is_owned and plan.name in self.rows for plan in plans)
+            self._go_without(error, is_needed=is_owned, is_missed=True)
+        else:
+            self._exists = True
+            self.rows.update({row.table_name: row for row in rows})
+
+    def _go_without(self, error: Denied, is_needed: bool, is_missed: bool) -> None:
+        if is_needed or self._request.wants_status:
+            raise error
+        self.is_writable = False
+        if is_missed:
+            self._warn(
+                f"{self._request.parent.table} gets no row in {TABLE}, so it is not monitored."
+                f" {error}"
+            )
+
+    def _has_row(self, plan: Plan) -> bool:
         """A row that is there is kept up, lest the monitor tell of an older delivery."""
         is_asked = bool(self._as_of) or self._request.wants_status
         return plan.layout.is_owned or is_asked or plan.name in self.rows
-
-    def disown(self, tables: Sequence[str]) -> list[Statement]:
-        """Forget tables that were dropped. Someone else may be the next to make them."""
-        listed = ",".join(f"({quoted(table)})" for table in tables if table in self.rows)
-        return [self._database.statements.delete(TABLE, KEY, listed.encode())] if listed else []
-
-    def update(
-        self, plans: Sequence[Plan], counts: Mapping[str, Counts], is_finished: bool
-    ) -> list[Statement]:
-        """Statements for these tables' rows; none if this snapshot was there already."""
-        rows = [self._row(plan, counts[plan.name], is_finished) for plan in plans]
-        if all(map(self._is_repeat, rows)):
-            return []
-        statements, self._exists = self.create(), True
-        literals = (",".join(_literal(getattr(row, name)) for name in self._names) for row in rows)
-        text = ",".join(f"({row})" for row in literals)
-        statements.append(self._database.statements.insert(TABLE, self._names, text.encode(), KEY))
-        self.rows.update({row.table_name: row for row in rows})
-        return statements
 
     def _row(self, plan: Plan, counts: Counts, is_finished: bool) -> Status:
         row = self.rows.get(plan.name) or Status(plan.name)

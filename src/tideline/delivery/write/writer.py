@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -11,12 +11,14 @@ from queue import SimpleQueue
 from timeit import repeat
 
 from tideline.delivery.compare.changes import Changes, Row
+from tideline.delivery.compare.plan import Plan
+from tideline.delivery.compare.unused_sets import plan_pruning
 from tideline.delivery.control import Control, OutOfTime, backoff
-from tideline.delivery.databases.base import Busy, Database, Statement
-from tideline.delivery.request import Counts
+from tideline.delivery.databases.base import Busy, Database, OutOfTouch, Statement
 from tideline.delivery.settings import Settings
 from tideline.delivery.write.pacing import Pacer
 from tideline.delivery.write.replicas import Replicas
+from tideline.delivery.write.tally import Tally
 
 REPORT_SECONDS = 1
 PARALLEL_FROM_ROWS = 20_000
@@ -41,6 +43,7 @@ class Writer:
         self._database, self._open_writer, self._pacer = database, open_writer, pacer
         self._replicas, self._settings, self._control = replicas, settings, control
         self._sent = 0
+        pacer.keep_under(database.session.max_statement_seconds)
         # Called between batches, with a connection that is free.
         self.report: Callable[[Database], None] = lambda _: None
 
@@ -58,6 +61,10 @@ class Writer:
                 self._control.log_sparingly("busy", f"{error} Trying again.")
                 self.wait(pause)
 
+    def execute_each(self, transactions: Iterable[Sequence[Statement]]) -> None:
+        for transaction in transactions:
+            self.execute(transaction)
+
     def wait(self, seconds: float) -> None:
         if self._pacer.is_out_of_time(time.monotonic() + seconds):
             raise OutOfTime
@@ -68,20 +75,35 @@ class Writer:
             self._control.log_sparingly("replicas", f"Waiting: {reason}.")
             self.wait(0.25)
 
-    def apply(self, changes: Changes, counts: Mapping[str, Counts]) -> None:
-        """Send the changes in order, adding to `counts` those that were committed."""
+    def prune(self, parent: Plan, sets: Sequence[Plan], tally: Tally) -> None:
+        """Delete the sets that no parent points to, once readers of the old parents are done."""
+        safe_from = time.monotonic() + self._settings.grace
+        prunings = plan_pruning(parent.pair, sets)
+        for plan, changes in zip(sets, prunings, strict=True):
+            counts = tally.tables[plan.name]
+            counts.row_count += counts.remaining - len(changes)  # Sets still in use stay.
+            counts.remaining = len(changes)
+        for changes in filter(None, prunings):
+            self.wait(safe_from - time.monotonic())
+            self.apply(changes, tally)
+
+    def apply(self, changes: Changes, tally: Tally) -> None:
+        """Send the changes in order, adding to `tally` those that were committed."""
         if not changes:
             return
         round_trip = self._round_trip
         with self._connections(changes) as (idle, width), ThreadPoolExecutor(width) as threads:
-            flying: deque[tuple[Future[float], Counter[int]]] = deque()
+            pending: deque[tuple[Future[float], Counter[int]]] = deque()
 
-            def land() -> None:
-                future, sent = flying.popleft()
-                self._pacer.observe(sent.total(), future.result())
-                for number, count in sent.items():
-                    action = changes.actions[number]
-                    counts[action.layout.table.name].add(action.counted, count)
+            def count_oldest() -> None:
+                future, sent = pending.popleft()
+                batch = [(changes.actions[number], count) for number, count in sent.items()]
+                try:
+                    self._pacer.observe(sent.total(), future.result())
+                except OutOfTouch:
+                    tally.add_doubtful(batch)
+                    raise
+                tally.add(batch)
 
             def send(statements: list[Statement], database: Database) -> float:
                 """Gives the server's seconds. A smaller batch would travel for just as long."""
@@ -97,16 +119,18 @@ class Writer:
                     statements = changes.statements(self._database, rows)
                     sent = Counter(map(itemgetter(0), rows))
                     database = idle.get()
-                    while flying and (width == 1 or flying[0][0].done()):
-                        land()
+                    while pending and (width == 1 or pending[0][0].done()):
+                        count_oldest()
                     self._wait_for_turn(database)
-                    flying.append((threads.submit(send, statements, database), sent))
+                    pending.append((threads.submit(send, statements, database), sent))
                     self._sent += sum(
                         count for n, count in sent.items() if changes.actions[n].counted is not None
                     )
             finally:
-                while flying:
-                    land()
+                # Each batch is counted, even after one has failed.
+                with ExitStack() as waits:
+                    for _ in pending:
+                        waits.callback(count_oldest)
 
     @cached_property
     def _round_trip(self) -> float:
