@@ -43,7 +43,10 @@ def run_released(release, project, module, *arguments):
     result = subprocess.run(
         [sys.executable, "-c", program, *arguments],
         cwd=project.folder,
-        env=inherited | project.env | {"PYTHONPATH": str(release / "src")},
+        # The release runs on today's dbt, which it did not know.
+        env=inherited
+        | project.env
+        | {"PYTHONPATH": str(release / "src"), "DBT_VERSION_CHECK": "0"},
         capture_output=True,
         text=True,
     )
