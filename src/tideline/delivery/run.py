@@ -19,7 +19,6 @@ from tideline.delivery.compare.recheck import require_arrival
 from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch, TooSlow, Unready
-from tideline.delivery.guard.cascades import unseen_cascade_warning
 from tideline.delivery.guard.refusals import Guards
 from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.order.stages import in_order
@@ -170,9 +169,9 @@ class Delivery:
         return plans[: len(self.request.sets)], plans[len(self.request.sets) :]
 
     def _warn(self, plans: Sequence[Plan]) -> None:
-        if warning := unseen_cascade_warning(plans):
-            self._control.warn(warning)
         for plan in plans:
+            for warning in plan.layout.warnings:
+                self._control.warn(warning)
             for index in () if plan.layout.is_owned else plan.layout.missing_indexes:
                 self._control.warn(
                     f"{plan.name} has no index on ({', '.join(index.columns)}). tideline does not"

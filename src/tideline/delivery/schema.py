@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 ANYTHING = "(?s).*"
@@ -73,6 +73,8 @@ class Column:
     nullable: bool = True
     generated: bool = False
     auto_increment: bool = False
+    # PostgreSQL's sequence for that, as SQL names it. None if the user may not move it.
+    sequence: str | None = None
     # Whether it takes a value only when its row is inserted.
     is_fixed: bool = False
     # The database's SQL for it.
@@ -133,6 +135,8 @@ class KeyPart:
 class UniqueKey:
     parts: tuple[KeyPart, ...]
     is_primary: bool = False
+    # Whether its index can give the rows in order.
+    is_sorted: bool = True
 
     @classmethod
     def on(cls, columns: Iterable[str], is_primary: bool = False) -> UniqueKey:
@@ -161,8 +165,10 @@ class Index:
     is_unique: bool = False
     # Whether it is an ordinary index of every row by just these columns, as any database has.
     is_plain: bool = True
-    # The SQL from which a database of the same family makes its like.
+    # The SQL from which a database of the same dialect makes a copy.
     sql: str | None = None
+    # Whether it holds only the start of some value.
+    has_prefix: bool = False
 
     def serves_as(self, other: Index) -> bool:
         ours, theirs = ([name.lower() for name in index.columns] for index in (self, other))
@@ -182,14 +188,22 @@ class ForeignKey:
     on_delete: str
     on_update: str
     # The child as the database's SQL names it.
-    child_sql: str
-    # Whether it is checked only when a transaction commits.
+    child_sql: str = field(compare=False)
+    # Whether its check can wait until the transaction commits.
     is_deferred: bool = False
     # A condition on the child, where only some of its rows are meant.
     only: str | None = None
+    # The constraint's name, where a message may need it.
+    name: str = field(default="", compare=False)
+    # Where it points to one partition of the parent: a value that is NULL for rows outside that.
+    partition: KeyPart | None = None
+    # The tables that the child is a partition of.
+    child_ancestors: tuple[str, ...] = field(default=(), compare=False)
+    # Whether it also matches by a period, which `columns` leaves out. Such a key never cascades.
+    is_temporal: bool = False
 
     def is_from(self, tables: Iterable[str]) -> bool:
-        return self.child.lower() in map(str.lower, tables)
+        return not {"*", self.child.lower()}.isdisjoint(map(str.lower, tables))
 
     def rule(self, is_delete: bool) -> str:
         return self.on_delete if is_delete else self.on_update
@@ -222,6 +236,13 @@ class Table:
     indexes: tuple[Index, ...] = ()
     # As `Catalog.dialect`.
     dialect: str = ""
+    # The ids of the tables that inherit from it, and whether their rows count as its own.
+    heirs: frozenset[str] = frozenset()
+    includes_heirs: bool = False
+
+    def without_heirs(self) -> Table:
+        """The table's own rows, for a delivery in which its heirs are tables of their own."""
+        return replace(self, includes_heirs=False, has_cursor=True, unwritable=None)
 
     def column(self, name: str) -> Column | None:
         return next((c for c in self.columns if c.name.lower() == name.lower()), None)
@@ -232,6 +253,8 @@ class Table:
     @property
     def row_keys(self) -> list[UniqueKey]:
         """The unique keys that identify every row: those with no nullable or computed part."""
+        if self.includes_heirs:  # A key may repeat between a table and its heirs.
+            return []
         return [
             key
             for key in self.unique_keys

@@ -3,15 +3,17 @@
 import os
 import re
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote
 
 from tideline.errors import TidelineError
 
+SERVER = r"(?:\[([\da-fA-F:.]+)\]|([\w.%-]*))(?::(\d{1,5}))?"
 # The password runs to the last @, so that only % has to be escaped in it.
 SERVER_URL = re.compile(
     r"(?:mysql|mariadb|(?P<postgres>postgres(?:ql)?))://(?:(?P<user>[^:]*)(?::(?P<password>.*))?@)?"
-    r"(?:\[(?P<ipv6>[\da-fA-F:.]+)\]|(?P<host>[\w.-]*))(?::(?P<port>\d{1,5}))?"
+    rf"(?P<servers>{SERVER}(?(postgres)(?:,{SERVER})*))"
     r"(?:/(?P<database>[^/?]*)(?:/(?P<table>[^/?]+))?)?(?:\?(?P<options>.*))?",
     re.DOTALL,
 )
@@ -19,15 +21,15 @@ FILE_URL = re.compile(r"sqlite:(?://)?(?P<path>[^?]+)(?:\?table=(?P<table>.+))?"
 TLS_OPTIONS = ("ssl", "ssl_ca", "ssl_cert", "ssl_key")
 # Those that the URLs of PostgreSQL's hosts come with.
 LIBPQ_OPTIONS = (
-    *("host", "sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding", "options"),
-    *("application_name", "connect_timeout", "target_session_attrs"),
+    *("host", "port", "sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding"),
+    *("options", "application_name", "connect_timeout", "target_session_attrs"),
 )
 TLS_MODES = ("verify", "verify_ca", "off")
 
 
 @dataclass(frozen=True)
 class ServerUrl:
-    # Empty where PostgreSQL's client is to use its own socket.
+    # For PostgreSQL, empty and 0 leave the choice to libpq. Several servers are in `options`.
     host: str
     port: int
     user: str
@@ -46,8 +48,11 @@ class ServerUrl:
         return self.checks_certificate and self.options.get("ssl") != "verify_ca"
 
     def __str__(self) -> str:
-        host = self.options.get("host") or self.host or "localhost"
-        server = self.options.get("socket") or f"{host}:{self.port}"
+        host = self.options.get("host") or self.host or os.environ.get("PGHOST") or "localhost"
+        port = self.options.get("port") or self.port or os.environ.get("PGPORT") or 5432
+        hosts, ports = host.split(","), str(port).split(",")
+        servers = (f"{host}:{port or 5432}" for host, port in zip(hosts, cycle(ports)))
+        server = self.options.get("socket") or ",".join(servers)
         schema = f"?schema={self.options['schema']}" if "schema" in self.options else ""
         return f"{server}/{self.database}{schema}"
 
@@ -90,9 +95,12 @@ def parse_url(text: str, origin: str) -> Url:
             f"{origin} has an option that tideline does not know. It takes {', '.join(more)},"
             " ssl_ca, ssl_cert, ssl_key, and ssl=verify, ssl=verify_ca or ssl=off."
         )
+    hosts, ports = zip(*map(_host_and_port, found["servers"].split(",")), strict=True)
+    if len(hosts) > 1:
+        options = {"host": ",".join(hosts), "port": ",".join(ports) if any(ports) else ""} | options
     return ServerUrl(
-        host=found["ipv6"] or found["host"] or ("" if found["postgres"] else "localhost"),
-        port=int(found["port"] or (5432 if found["postgres"] else 3306)),
+        host=hosts[0] or ("" if found["postgres"] else "localhost"),
+        port=int(ports[0] or (0 if found["postgres"] else 3306)),
         user=unquote(found["user"] or ""),
         password=unquote(found["password"] or ""),
         database=unquote(found["database"] or ""),
@@ -100,6 +108,11 @@ def parse_url(text: str, origin: str) -> Url:
         table=found["table"] and unquote(found["table"]),
         is_postgres=bool(found["postgres"]),
     )
+
+
+def _host_and_port(server: str) -> tuple[str, str]:
+    ipv6, host, port = re.findall(SERVER, server)[0]
+    return ipv6 or unquote(host), port
 
 
 def source_url() -> Url:

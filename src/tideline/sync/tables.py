@@ -52,6 +52,9 @@ def copying(
     A table that `may_sift` is copied whole only once the planning has found that it must be.
     """
     copies = [_copy(duck, database, source, f"source_{n}") for n, source in enumerate(sources)]
+    for copy in copies:  # Each row goes to its own table, if that is among them.
+        if not copy.table.heirs.isdisjoint(other.table.id for other in copies):
+            copy.table = copy.table.without_heirs()
     copies[0].keeps_times = may_sift
     described = [_described(database, *one) for one in zip(sources, copies, strict=True)]
     has_final_types = [copy.create_empty() for copy in copies]

@@ -270,7 +270,7 @@ def test_the_only_parent_is_renamed_under_children_that_have_children(either):
     assert held(either, "c") == [(1, 2)]
 
 
-def test_the_documented_rights_show_foreign_keys_and_narrower_ones_are_reported(maria):
+def test_the_documented_rights_show_foreign_keys_and_narrower_ones_delete_nothing(maria):
     add_orders(maria, "on delete cascade")
     become(maria, "k, v", "(1, 0), (2, 0), (3, 0)")
     maria.query("insert into orders values (1, 1)")
@@ -286,11 +286,14 @@ def test_the_documented_rights_show_foreign_keys_and_narrower_ones_are_reported(
             maria.deliver(rows("k, v", "(2, 0)"))
     maria.url = root.replace("root", "wide")
     become(maria, "k, v", "(1, 0), (2, 0)", day=1)
-    assert "cannot see" not in maria.log
     assert "gets no row in tideline_deliveries" in maria.log
     maria.url = root.replace("root", "narrow")
-    become(maria, "k, v", "(1, 0)")
-    assert "cannot see whether foreign keys of other tables point to t" in maria.log
+    become(maria, "k, v", "(1, 5), (2, 0), (3, 0)")
+    with pytest.raises(TidelineError, match=r"SELECT on the whole database.*CASCADE='\*'"):
+        maria.deliver(rows("k, v", "(2, 0), (3, 0)"), allow_cascade=("orders",))
+    assert (maria.count(), maria.count(table="orders")) == (3, 1)
+    become(maria, "k, v", "(2, 0), (3, 0)", allow_cascade=("*",))
+    assert maria.count(table="orders") == 0
 
 
 def test_a_table_with_a_primary_key_is_not_taken_for_keyless(either):

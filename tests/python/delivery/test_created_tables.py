@@ -1,5 +1,7 @@
 """The types and indexes of the tables that tideline creates."""
 
+import random
+
 import pytest
 from support.delivery import BY_HASH, Harness, SqliteFile, numbered, sync
 
@@ -143,8 +145,19 @@ def test_a_copy_on_another_kind_has_the_nearest_types_and_the_plain_indexes(mari
         "datetime(3)",
         "longtext",
     ]
-    plain = [(("code", "price"), True), (("id",), True), (("made",), False), (("words",), False)]
+    plain = [(("code", "price"), True), (("id",), True), (("made",), False)]
     assert indexes(pg) == indexes(other) == plain
+
+
+@pytest.mark.parametrize(("origin", "index"), [("maria", "t (body(20))"), ("sqlite", "t (body)")])
+def test_an_index_on_values_too_long_for_it_is_left_out_and_reported(request, pg, origin, index):
+    source, body = request.getfixturevalue(origin), random.Random(0).randbytes(3000).hex()
+    source.query("create table t (id int primary key, body text)")
+    source.query(f"create index long_one on {index}")
+    source.query(f"insert into t values (1, '{body}')")
+    output = sync("t", "t", TIDELINE_SOURCE_URL=source.url, TIDELINE_SERVING_URL=pg.url)
+    assert "t is created without the source's index on (body)" in output
+    assert (pg.query("select body from t"), indexes(pg)) == ([(body,)], [(("id",), True)])
 
 
 def test_a_value_that_the_nearest_type_lacks_makes_the_column_text(maria, pg):

@@ -3,6 +3,7 @@
 With POSTGRES_BIN set to a folder of its programs, the server is that one.
 """
 
+import copy
 import itertools
 import os
 import pwd
@@ -23,6 +24,10 @@ from psycopg.sql import quote
 DEBIAN = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
 SEARCH_PATH = os.environ.get("POSTGRES_BIN") or os.pathsep.join([*DEBIAN, os.environ["PATH"]])
 FAST = ["fsync=off", "full_page_writes=off", "autovacuum=off", "shared_buffers=32MB"]
+SESSION = (
+    "-c datestyle=ISO -c timezone=UTC -c standard_conforming_strings=on"
+    " -c idle_session_timeout=0 -c default_transaction_read_only=off"
+)
 # The server refuses to run as root.
 OWNER = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
 AS_OWNER = {"user": OWNER.pw_uid, "group": OWNER.pw_gid, "extra_groups": []} if OWNER else {}
@@ -33,6 +38,11 @@ def _program(name):
     if not path:
         raise RuntimeError(f"{name} is not installed. Run scripts/install-postgresql.")
     return path
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Server:
@@ -52,8 +62,7 @@ class Server:
         # Not pytest's folder: a socket's path must be short, and open to the server's user.
         self.folder = Path(tempfile.mkdtemp(prefix="postgres-"))
         self.socket, self._data = self.folder, self.folder / "data"
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = _free_port()
         try:
             self._install()
             self.start()
@@ -162,9 +171,7 @@ class Server:
             autocommit=True,
             sslmode="disable",
             client_encoding="UTF8",
-            options="-c datestyle=ISO -c timezone=UTC -c standard_conforming_strings=on"
-            " -c idle_session_timeout=0 -c default_transaction_read_only=off",
-            **options,
+            **{"options": SESSION, **options},
         )
 
     def query(self, sql, parameters=None):
@@ -197,3 +204,29 @@ class Database:
     def records(self, sql, parameters=None):
         """Like query, with each row as a dict."""
         return self.query(sql, parameters, row_factory=dict_row)
+
+
+@contextmanager
+def pgbouncer(database, *settings):
+    """A private PgBouncer before the database. `settings` are like "pool_mode = session"."""
+    program = shutil.which("pgbouncer", path=f"/usr/sbin{os.pathsep}{os.environ['PATH']}")
+    if not program:
+        raise RuntimeError("pgbouncer is not installed. Run scripts/install-postgresql.")
+    server, pool = database.server, copy.copy(database.server)
+    pool.port = _free_port()
+    file = server.folder / f"pgbouncer-{pool.port}.ini"
+    lines = [
+        *("[databases]", f"{database.name} = host=127.0.0.1 port={server.port} user=root"),
+        *("[pgbouncer]", "listen_addr = 127.0.0.1", f"listen_port = {pool.port}"),
+        *("unix_socket_dir =", "auth_type = any", *settings),
+    ]
+    file.write_text("\n".join(lines))
+    with subprocess.Popen([program, "--quiet", file], **AS_OWNER) as process:
+        try:
+            while process.poll() is None:
+                with suppress(OSError), socket.create_connection(("127.0.0.1", pool.port)):
+                    break
+                time.sleep(0.02)
+            yield Database(pool, database.name)
+        finally:
+            process.kill()

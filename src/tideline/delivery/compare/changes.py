@@ -100,8 +100,11 @@ class Action:
                 f"{table}.{quote(theirs)} = tideline_child.{quote(ours)}"
                 for ours, theirs in zip(key.columns, key.referenced, strict=True)
             )
-            conditions.append(
+            is_free = (
                 f"not exists (select 1 from {key.child_sql} as tideline_child where {points_here})"
+            )
+            conditions.append(
+                f"({key.partition.sql} is null or {is_free})" if key.partition else is_free
             )
         return " and ".join(conditions) or "true"
 

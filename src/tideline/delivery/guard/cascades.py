@@ -1,15 +1,17 @@
 """Refusing changes that would reach, through foreign keys, rows outside the delivery."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping
 
+from tideline.delivery.compare.collation import add_index_values
 from tideline.delivery.compare.pair import INSERT, UPDATE, TablePair
 from tideline.delivery.compare.plan import Plan
-from tideline.delivery.databases.base import Change
-from tideline.delivery.schema import ForeignKey
+from tideline.delivery.databases.base import Change, Denied
+from tideline.delivery.schema import Column, ForeignKey
 from tideline.errors import TidelineError
 
 # InnoDB follows a cascade no deeper.
 MAX_DEPTH = 15
+ACCEPT_ANY = "accept every cascade with TIDELINE_ALLOW_CASCADE='*'"
 
 
 def check_cascades(plan: Plan, allowed: Collection[str]) -> bool:
@@ -27,38 +29,67 @@ def check_cascades(plan: Plan, allowed: Collection[str]) -> bool:
                     key.child_sql, key.columns, listed
                 ).decode()
                 is_reached |= _follow(pair, key, points_there, is_delete, allowed, MAX_DEPTH)
-    return is_reached
+    return _check_hidden_keys(plan, allowed) or is_reached
 
 
-def unseen_cascade_warning(plans: Sequence[Plan]) -> str | None:
-    exposed = [
-        plan.name
-        for plan in plans
-        if plan.found[Change.DELETE] or (plan.found[Change.UPDATE] and plan.layout.watched)
-    ]
-    if not (exposed and plans[0].pair.database.catalog.hides_foreign_keys):
-        return None
-    return (
-        "This user's rights are on single tables, so tideline cannot see whether foreign keys of"
-        f" other tables point to {', '.join(exposed)}, and cannot hold back a cascade into them."
-        " Grant SELECT on the whole database to let it check."
+def _check_hidden_keys(plan: Plan, allowed: Collection[str]) -> bool:
+    """Whether the changes could reach tables that this user cannot see."""
+    pair, table = plan.pair, plan.layout.table
+    # A foreign key can only point to an index.
+    if not (table.indexes and (plan.changes or plan.unused_count)) or plan.layout.is_new:
+        return False
+    if not pair.database.catalog.hides_foreign_keys:
+        return False
+    if plan.found[Change.DELETE] or plan.unused_count:
+        change = "delete rows"
+    elif plan.layout.watched and pair.rows(f"{_updated(plan, _unique_columns(plan))} limit 1"):
+        change = "change unique values"
+    else:
+        return False
+    if "*" in allowed:
+        return True
+    raise TidelineError(
+        f"This delivery would {change} of {plan.name}. This user's rights are on single tables, so"
+        " tideline cannot see whether a foreign key would cascade into another. Nothing was"
+        f" written. Ask the DBA to grant SELECT on the whole database, or {ACCEPT_ANY}."
     )
+
+
+def _unique_columns(plan: Plan) -> list[Column]:
+    unique = {name for key in plan.layout.table.unique_keys for name in key.columns}
+    return [column for column in plan.layout.watched if column.name in unique]
+
+
+def _updated(plan: Plan, columns: Iterable[Column]) -> str:
+    """A query for the rows that stay, with another value in one of these columns."""
+    pair = plan.pair
+    return f"from {pair.temp('changed')} where change = {UPDATE} and {pair.has_moved(columns)}"
 
 
 def _leaving(plan: Plan, key: ForeignKey) -> list[tuple[bool, str]]:
     """Queries for the rows that take a value away from under the key: deleted, then updated."""
-    pair, changed = plan.pair, plan.pair.temp("changed")
-    deleted = f"from {changed} where change not in ({INSERT}, {UPDATE})"
+    pair, table = plan.pair, plan.layout.table
+    deleted = f"from {pair.temp('changed')} where change not in ({INSERT}, {UPDATE})"
     if plan.unused_count:
         deleted += f" union all by name from {pair.temp('held')}"
         deleted += f" semi join {pair.temp('unwanted')} using ({pair.key})"
-    columns = plan.layout.table.named(key.referenced)
+    columns = table.named(key.referenced)
     if not pair.database.catalog.sees_case_changes:
         columns = tuple(column for column in columns if column not in plan.layout.key)
-    return [
-        (True, deleted),
-        (False, f"from {changed} where change = {UPDATE} and {pair.has_moved(columns)}"),
-    ]
+    updated = _updated(plan, columns)
+    if partition := key.partition:
+        placing = table.named(partition.columns)
+
+        def inside(name: str, rows: str, names: Mapping[Column, str]) -> str:
+            add_index_values(pair, name, rows, [partition], {c: names[c] for c in placing})
+            return f"select * exclude (input_0, weight, index_value) from {name}"
+
+        # The server moves a row to another partition by deleting it from this one.
+        moved = _updated(plan, placing)
+        moved = f"from ({moved}) anti join ({inside('stays', moved, pair.new_names)}) using (id)"
+        deleted = inside("deleted", f"{deleted} union all by name {moved}", pair.old_names)
+        updated = inside("updated", updated, pair.old_names)
+    return [(True, deleted), (False, updated)]
 
 
 def _follow(
@@ -71,10 +102,18 @@ def _follow(
 ) -> bool:
     database = pair.database
     where += f" and {key.only}" if key.only else ""
-    if not depth or not database.session.query(
-        f"select 1 from {key.child_sql} where {where} limit 1"
-    ):
-        return False
+    query = f"select 1 from {key.child_sql} where {where} limit 1"
+    try:
+        if not (depth and database.session.query(query)):
+            return False
+    except Denied:
+        if "*" in allowed:
+            return True
+        raise TidelineError(
+            f"This delivery would {'delete' if is_delete else 'change'} rows of {key.parent}, and"
+            f" this user cannot see whether rows of {key.child} point to them. Nothing was written."
+            f" Ask the DBA to grant SELECT on every row of {key.child}, or {ACCEPT_ANY}."
+        ) from None
     rule = key.rule(is_delete)
     problem = (
         f"This delivery would {'delete' if is_delete else 'change'} rows of {key.parent} that"

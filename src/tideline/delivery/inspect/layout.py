@@ -46,6 +46,8 @@ class Layout:
     is_multiset: bool
     # Indexes that the source asks for and the table lacks.
     missing_indexes: tuple[Index, ...] = ()
+    # What the user should know of a table that is to be created.
+    warnings: tuple[str, ...] = ()
     # Foreign keys between this table and tables that are written with it.
     links: tuple[ForeignKey, ...] = ()
     # Foreign keys of other tables that point here, and those of them that must not cascade.
@@ -144,6 +146,8 @@ class Layout:
                 found.update(c for c in table.named(key.columns) if c in self.expressions)
         for link in self.links:
             found.update(table.named(link.columns) if link.child == table.id else ())
+        for link in self.outside:
+            found.update(table.named(link.partition.columns) if link.partition else ())
         found.update(filter(values.may_hold_blank, self.columns))
         found.update(self.fixed)
         return [c for c in table.columns if c in found or c in self.key] if found else []
@@ -164,6 +168,8 @@ def match(
 
     new_table = NewTable(duck, database, source, types)
     table = existing or new_table.table()
+    if existing:
+        table = replace(table, append_only=database.catalog.why_append_only(table))
     is_owned = delivered is not None or existing is None
     added = tuple(new_table.added_column(name) for name in types if not table.column(name))
     problems = []
@@ -205,7 +211,18 @@ def match(
         )
     key = choose_key(table, source, expressions)
     missing = new_table.missing_indexes(table) if existing else ()
-    return Layout(source, table, not existing, is_owned, added, expressions, key, not key, missing)
+    return Layout(
+        source,
+        table,
+        not existing,
+        is_owned,
+        added,
+        expressions,
+        key,
+        not key,
+        missing,
+        () if existing else new_table.warnings,
+    )
 
 
 def relate(
@@ -215,19 +232,35 @@ def relate(
     may_cascade: Collection[str],
 ) -> Layout:
     """Add the foreign keys. `together` has the ids of the tables that are written with it."""
-    here = layout.table.id
+    table, here = layout.table, layout.table.id
+    if not table.heirs.isdisjoint(together):
+        table = table.without_heirs()
+    # The key of a partition counts as that of its table, if that is delivered.
+    keys = [
+        replace(key, child=next((id for id in key.child_ancestors if id in together), key.child))
+        for key in foreign_keys
+    ]
     links = [
         key
-        for key in foreign_keys
+        for key in keys
         if here in (key.child, key.parent) and key.child in together and key.parent in together
     ]
-    outside = [key for key in foreign_keys if key.parent == here and key.child not in together]
+    # Only the server can tell whether another period still covers a child's.
+    incoming = [key for key in keys if key.parent == here and not key.is_temporal]
+    outside = [key for key in incoming if key.child not in together]
     protected = [key for key in outside if not key.is_from(may_cascade)]
     if where := layout.source.where:
         # The rows that the condition leaves out are outside the delivery too.
-        is_left_out = f"{where} is not true"
-        outside += [replace(key, only=is_left_out) for key in links if key.parent == here]
-    return replace(layout, links=tuple(links), outside=tuple(outside), protected=tuple(protected))
+        outside += [
+            replace(k, only=f"{where} is not true") for k in incoming if k.child in together
+        ]
+    return replace(
+        layout,
+        table=table,
+        links=tuple(dict.fromkeys(links)),
+        outside=tuple(outside),
+        protected=tuple(protected),
+    )
 
 
 def _as_fed(column: Column, source: Source) -> Column:

@@ -1,15 +1,17 @@
 """What tideline creates: the table, columns and indexes for a source."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import duckdb
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database
 from tideline.delivery.request import Source
-from tideline.delivery.schema import Column, Index, Table, UniqueKey
+from tideline.delivery.schema import Column, Index, Kind, Table, UniqueKey
 from tideline.delivery.urls import without_password
 from tideline.errors import TidelineError
 
@@ -34,7 +36,7 @@ class NewTable:
             )
         key = self._spelled(source.key or next(iter(source.own_keys), ()))
         primary = Index(key, is_unique=True)
-        indexes = [i for i in self._indexes() if not (i.is_plain and i.columns == key)]
+        indexes = [i for i in self._indexes if not (i.is_plain and i.columns == key)]
         # The widest unique index that a column is in sets the room that it has.
         unique = sorted((i.columns for i in (primary, *indexes) if i.is_unique), key=len)
         widths = {name: len(names) for names in unique for name in names}
@@ -56,6 +58,15 @@ class NewTable:
             tuple(keys),
             indexed=frozenset(leading),
             indexes=tuple(indexes),
+        )
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(
+            f"{self.source.table} is created without the source's index on"
+            f" ({', '.join(index.columns)}): {reason}."
+            for index, reason in self._original_indexes.items()
+            if reason
         )
 
     def added_column(self, name: str) -> Column:
@@ -102,12 +113,51 @@ class NewTable:
             return False
         return True
 
+    @property
     def _indexes(self) -> list[Index]:
         indexes = [replace(i, columns=self._spelled(i.columns)) for i in self.source.indexes]
-        for index in self.source.original.indexes if self.source.original else ():
-            if set(index.columns) <= set(self.types) and (index.is_plain or self._is_same_dialect):
-                indexes.append(index if self._is_same_dialect else replace(index, sql=None))
+        for index, reason in self._original_indexes.items():
+            if not reason:
+                sql = index.sql if self._is_same_dialect else None
+                indexes.append(replace(index, sql=sql, has_prefix=index.has_prefix and bool(sql)))
         return list(dict.fromkeys(indexes))
+
+    @cached_property
+    def _original_indexes(self) -> dict[Index, str | None]:
+        """The source's indexes on the copied columns, each with any reason to leave it out."""
+        original = self.source.original
+        return {
+            index: self._reason_against(original, index)
+            for index in (original.indexes if original else ())
+            if original and set(index.columns) <= set(self.types)
+        }
+
+    def _reason_against(self, original: Table, index: Index) -> str | None:
+        if index.is_unique and original.includes_heirs:
+            return "its values may repeat in the tables that inherit from the source"
+        if self._is_same_dialect and index.sql:
+            return None
+        if not index.is_plain:
+            return "only indexes on plain columns can be copied there"
+        room = self.database.types.max_index_bytes
+        texts = [c for c in original.named(index.columns) if c.kind in (Kind.TEXT, Kind.BINARY)]
+        if sum(c.max_bytes or 4 * (c.max_characters or math.inf) for c in texts) <= room:
+            return None
+        if index.has_prefix or self._longest(texts) > room:
+            return f"an index there takes values of up to about {room:,} bytes"
+        return None
+
+    def _longest(self, columns: Sequence[Column]) -> int:
+        """The most bytes that a row has in these columns."""
+        self.source.wait_for_rows()
+        measures = (
+            ("octet_length" if self.types[c.name] == "BLOB" else "strlen", c) for c in columns
+        )
+        total = " + ".join(f"coalesce({f}({values.identifier(c.name)}), 0)" for f, c in measures)
+        [(longest,)] = self.duck.execute(
+            f"select max({total}) from {self.source.relation}"
+        ).fetchall()
+        return longest or 0
 
     @property
     def _is_same_dialect(self) -> bool:

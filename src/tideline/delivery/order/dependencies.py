@@ -121,10 +121,12 @@ def _add_foreign_key(
         )
 
     # A row that does not change must still make way if the row that it points to does.
-    children.store("pointing", "pairs" if freed_count else "changed", "true", is_old=False)
+    # Where the key has a period too, it may well point to another of the rows with that value.
+    rows = "pairs" if freed_count and not key.is_temporal else "changed"
+    children.store("pointing", rows, "true", is_old=False)
     if freed_count:
         _require_parents(parents, children)
-        children.store("pointed", "pairs", "true", is_old=True)
+        children.store("pointed", rows, "true", is_old=True)
         _add_edges(
             child,
             links,

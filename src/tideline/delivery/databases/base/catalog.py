@@ -33,6 +33,10 @@ class Catalog(ABC):
     def key_part(self, table: Table, column: Column) -> KeyPart:
         """How a foreign key that points to the column compares its values."""
 
+    def why_append_only(self, table: Table) -> str | None:
+        """Why the server would refuse to update or delete its rows, and the cure."""
+        return None
+
     def without_schema(self, name: str) -> str:
         """A table's name without the schema before it, if this database has that schema."""
         return name

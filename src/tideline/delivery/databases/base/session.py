@@ -5,7 +5,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import Any, Protocol
 
 from tideline.delivery.control import LAST_ANSWER_SECONDS, Control, OutOfTime
@@ -28,6 +28,7 @@ class Session(ABC):
     # The server's limit on the time of one statement.
     max_statement_seconds = math.inf
     takes_parallel_writers = False
+    _begin: Sequence[str] = ("begin",)
     _connection: Any
     _driver_errors: tuple[type[Exception], ...]
     # When the question that is still unanswered was asked.
@@ -56,16 +57,24 @@ class Session(ABC):
     def write(self, statements: Sequence[Statement]) -> None:
         """Run one transaction, and roll it back if a value did not arrive unchanged."""
         is_whole = all(statement.is_transactional for statement in statements)
-        with self._cursor() as cursor, self._transaction() if is_whole else nullcontext():
+        with self._cursor() as cursor, self._transaction(cursor) if is_whole else nullcontext():
             for statement in statements:
                 self._asked_at = time.monotonic()
                 self._execute(cursor, statement)
                 if max(cursor.rowcount, 0) < statement.least_rows:
                     raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
 
-    @abstractmethod
-    def _transaction(self) -> AbstractContextManager[object]:
-        """Commits at the end of its block, or rolls back after an error."""
+    @contextmanager
+    def _transaction(self, cursor: Any) -> Iterator[None]:
+        try:
+            for sql in self._begin:
+                cursor.execute(sql)
+            yield
+            self._connection.commit()
+        except BaseException:
+            with suppress(*self._driver_errors):
+                self._connection.rollback()
+            raise
 
     def _execute(self, cursor: Any, statement: Statement) -> None:
         cursor.execute(statement.sql)

@@ -71,6 +71,10 @@ class Statements(ABC):
     def quote_table(self, name: str) -> str:
         return self.quote(name)
 
+    def _changed(self, name: str) -> str:
+        """A table as UPDATE and DELETE name it."""
+        return self.quote_table(name)
+
     def listed(self, names: Iterable[str]) -> str:
         return ",".join(map(self.quote, names))
 
@@ -131,7 +135,7 @@ class Statements(ABC):
 
     def _update_from(self, table: Table, key: Columns, columns: Columns, given: bytes) -> bytes:
         pairs = (f"{self.quote(c.name)} = {GIVEN}.c{n}" for n, c in enumerate(columns, len(key)))
-        head = f"{self._update} {self.quote_table(table.name)} set {', '.join(pairs)} from "
+        head = f"{self._update} {self._changed(table.name)} set {', '.join(pairs)} from "
         return head.encode() + given + f" where {self._same_key(table, key)}".encode()
 
     def patch(self, table: Table, key: Columns, columns: Columns, rows: Rows) -> list[Statement]:
@@ -142,10 +146,8 @@ class Statements(ABC):
         return None
 
     def delete(self, table: str, key: Sequence[str], rows: bytes) -> Statement:
-        name = self.quote_table(table)
-        return Statement(
-            b"delete from %b where %b" % (name.encode(), self.is_one_of(name, key, rows))
-        )
+        is_listed = self.is_one_of(self.quote_table(table), key, rows)
+        return Statement(b"delete from %b where %b" % (self._changed(table).encode(), is_listed))
 
     @abstractmethod
     def delete_matching(

@@ -1,5 +1,6 @@
 """Choosing the types of the columns that tideline creates."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
@@ -8,6 +9,9 @@ from tideline.delivery.schema import Column, Table, UniqueKey
 
 class Types(ABC):
     """`key_width` is the number of columns in the key that a column is part of, or else 0."""
+
+    # The most that an index takes of one row. Where an index can take a prefix, there is no limit.
+    max_index_bytes = math.inf
 
     @abstractmethod
     def new_column(self, name: str, duckdb_type: str, key_width: int) -> Column:

@@ -197,7 +197,8 @@ def _index(name: str, parts: Sequence[Record], columns: Mapping[str, Column]) ->
     head = f"{kind} index" if is_special else "unique index" if is_unique else "index"
     head += "" if name == "PRIMARY" else f" {quote(name)}"
     is_plain = not is_special and all(part["column_name"] for part in parts)
-    return Index(tuple(used), is_unique, is_plain, f"{head} ({', '.join(terms)})")
+    has_prefix = is_plain and any(part["sub_part"] for part in parts)
+    return Index(tuple(used), is_unique, is_plain, f"{head} ({', '.join(terms)})", has_prefix)
 
 
 def _key_parts(

@@ -6,7 +6,7 @@ import socket
 import ssl
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import pymysql
@@ -134,17 +134,6 @@ class MySqlSession(ServerSession):
             for row in cursor:
                 yield row
                 self._asked_at = time.monotonic()
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        self._connection.begin()
-        try:
-            yield
-        except BaseException:
-            with suppress(pymysql.Error):
-                self._connection.rollback()
-            raise
-        self._connection.commit()
 
     def _execute(self, cursor: Any, statement: Statement) -> None:
         cursor.execute(statement.sql)

@@ -14,9 +14,6 @@ class Postgres(Database):
     def __init__(self, url: ServerUrl, control: Control, read_only: bool) -> None:
         self.url = url
         self.session = session = PostgresSession(url, control)
-        if not read_only:
-            # A policy that hides rows is then an error, and not a table that stays unequal.
-            session.query("set row_security = off")
         self.catalog = PostgresCatalog(session)
         self.types = PostgresTypes(session)
         self.reader = PostgresReader(session)

@@ -1,47 +1,74 @@
 """What PostgreSQL tells about its tables."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
+from tideline.delivery.databases.base import Denied
 from tideline.delivery.databases.base.catalog import Catalog
 from tideline.delivery.databases.postgres.names import RELATIONS
-from tideline.delivery.databases.postgres.session import PostgresSession
+from tideline.delivery.databases.postgres.session import NotPossible, PostgresSession
 from tideline.delivery.databases.postgres.types import TYPE_FACTS, typed_column
 from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Table, UniqueKey, mentioned
 from tideline.delivery.values import identifier, quoted
 from tideline.errors import TidelineError
 
 UNWRITABLE = {"v": "is a view", "m": "is a materialized view", "f": "is a foreign table"}
+HAS_HEIRS = (
+    "has tables that inherit from it, so it is not clear which rows are its own. Deliver it"
+    " together with them, with --tables or deliver's related"
+)
 RULES = {"a": "NO ACTION", "r": "RESTRICT", "c": "CASCADE", "n": "SET NULL", "d": "SET DEFAULT"}
 
+# The table `{oid}` and its partitions.
+TREE = "(select {oid}::oid union select relid::oid from pg_partition_tree({oid}))"
+RELATION = f"""
+    select pg_class.oid, relkind, relispopulated from {RELATIONS}
+    where nspname = {{schema}} and relname = {{name}} and relkind in ('r', 'p', 'v', 'm', 'f')
+"""
 ABOUT = f"""
     select
-        pg_class.oid, relkind,
-        relkind = 'r' and exists (select from pg_inherits where inhparent = pg_class.oid)
-            as has_heirs,
+        exists (select from pg_class where oid in {TREE} and relhasrules)
+        or exists (
+            select from pg_trigger where tgrelid in {TREE} and not tgisinternal and tgenabled != 'D'
+        )
         -- An exclusion constraint alters nothing, but it too makes the order of writes matter.
-        relhasrules or exists (
-            select from pg_constraint where conrelid = pg_class.oid and contype = 'x'
-        ) or exists (
-            select from pg_trigger
-            where not tgisinternal and tgenabled != 'D' and tgrelid in (
-                select pg_class.oid union all select relid from pg_partition_tree(pg_class.oid)
-            )
+        or exists (select from pg_index where indrelid in {TREE} and indisexclusion)
+        -- The order of writes goes by the whole table, and may not foresee this key's cascade.
+        or exists (
+            select from pg_constraint
+            where confrelid in {TREE} and confrelid != {{oid}} and conparentid = 0
         ) as may_alter,
-        relreplident,
         (
-            select string_agg(pg_get_constraintdef(oid), ' ') from pg_constraint
-            where conrelid = pg_class.oid and contype = 'c'
+            select string_agg(distinct rule, ' ') from (
+                select pg_get_constraintdef(oid) from pg_constraint
+                where conrelid in {TREE} and contype = 'c'
+                union all
+                select pg_get_partkeydef(oid) from pg_class where oid in {TREE}
+            ) as rules (rule)
         ) as checks
-    from {RELATIONS}
-    where nspname = {{schema}} and relname = {{name}} and relkind in ('r', 'p', 'v', 'm', 'f')
+"""
+HEIRS = f"""
+    with recursive heirs (oid) as (
+        select inhrelid from pg_inherits where inhparent = {{oid}}
+        union
+        select inhrelid from pg_inherits join heirs on inhparent = oid
+    )
+    select nspname, relname from {RELATIONS} where pg_class.oid in (table heirs)
 """
 # A domain counts as its base type.
 COLUMNS = f"""
     with recursive typed (attnum, type, modifier, is_required, fallback) as (
-        select attnum, atttypid, atttypmod, attnotnull, null::text collate "C"
+        select attnum, atttypid, atttypmod, attnotnull and not exists (
+            -- From version 18, NOT NULL may be NOT VALID, and old rows may then hold NULL.
+            select from pg_constraint
+            where conrelid = attrelid and conkey[1] = attnum and contype = 'n' and not convalidated
+        ), null::text collate "C"
         from pg_attribute where attrelid = {{oid}} and attnum > 0 and not attisdropped
         union all
         select attnum, typbasetype, typtypmod, is_required or typnotnull,
@@ -60,7 +87,9 @@ COLUMNS = f"""
             select from pg_index
             where indrelid = attrelid and typed.attnum = any (indkey)
                 and pg_get_indexdef(indexrelid) ~ 'NULLS NOT DISTINCT'
-        ) as minds_null,
+        ) or attname in (
+            select attname from pg_attribute where attrelid in {TREE} and attnotnull
+        ) and not is_required as minds_null,
         nullif(nullif(attcollation, typcollation), 0)::regcollation::text as collation_name,
         {TYPE_FACTS}
     from typed
@@ -69,9 +98,13 @@ COLUMNS = f"""
     left join pg_attrdef on adrelid = attrelid and adnum = typed.attnum
     order by typed.attnum
 """
-INDEXES = """
+# The table's indexes, and the unique ones that a partition has by itself.
+INDEXES = f"""
     select
-        indisprimary, indisunique, pg_get_expr(indpred, indrelid) as condition,
+        indisprimary, indisunique, indisexclusion, pg_get_expr(indpred, indrelid) as condition,
+        case
+            when indrelid != {{oid}} then coalesce(pg_get_partition_constraintdef(indrelid), 'true')
+        end as partition,
         substring(pg_get_indexdef(indexrelid) from ' (USING .*)') as definition,
         array(
             select (select attname::text from pg_attribute
@@ -86,13 +119,47 @@ INDEXES = """
             select nullif(indcollation[place - 1], 0)::regcollation::text
             from generate_series(1, indnkeyatts) as place
         ) as collations
-    from pg_index where indrelid = {oid} and indisvalid
+    from pg_index
+    where indrelid in {TREE} and indisvalid and (
+        indrelid = {{oid}} or (indisunique and indexrelid not in (select inhrelid from pg_inherits))
+    )
     order by not indisprimary, indexrelid
 """
+# The sequence of an identity, or the one that a default calls, if the user may move it.
+SEQUENCE = """
+    select seqrelid::regclass::text from pg_sequence
+    where case
+        when seqrelid = to_regclass(coalesce(
+            {called},
+            pg_get_serial_sequence(coalesce(pg_partition_root({oid}), {oid})::text, {column})
+        ))
+        then has_sequence_privilege(seqrelid, 'select')
+            and has_sequence_privilege(seqrelid, 'update')
+    end
+"""
+NEXT_VALUE = re.compile(r"\(*nextval\(\(*('(?:[^']|'')+')(?:::[a-z ]+|\))+")
 FOREIGN_KEYS = f"""
-    with places as (select pg_class.oid, array[nspname, relname]::text[] as place from {RELATIONS})
+    with places as (
+        select pg_class.oid, array[nspname, relname]::text[] as place, array(
+            select array[nspname, relname]::text[] from pg_partition_ancestors(pg_class.oid)
+            join ({RELATIONS}) on pg_class.oid = relid
+            offset 1
+        ) as ancestors
+        from {RELATIONS}
+        where pg_class.oid in (select unnest(array[conrelid, confrelid]) from pg_constraint)
+    )
     select
-        child.place as child, parent.place as parent, confdeltype, confupdtype, condeferred,
+        conname, child.place as child, parent.place as parent, confdeltype, confupdtype,
+        condeferrable, child.ancestors as child_ancestors,
+        case when conparentid = 0 then parent.ancestors end as parent_ancestors,
+        coalesce(pg_get_partition_constraintdef(confrelid), 'true') as partition,
+        array(
+            select attname::text from pg_attribute
+            where attrelid = confrelid and attnum > 0 and not attisdropped and conparentid = 0
+                and cardinality(parent.ancestors) > 0
+        ) as parent_columns,
+        -- Columns that are new in version 18 are read in a way that older ones allow.
+        to_jsonb(pg_constraint) @> '{{"conperiod": true}}' as is_temporal,
         array(
             select attname::text from unnest(conkey) with ordinality as part (number, place)
             join pg_attribute on attrelid = conrelid and attnum = number order by part.place
@@ -104,8 +171,9 @@ FOREIGN_KEYS = f"""
     from pg_constraint
     join places as child on child.oid = conrelid
     join places as parent on parent.oid = confrelid
+    where contype = 'f' and not to_jsonb(pg_constraint) @> '{{"conenforced": false}}'
     -- Each partition of a child repeats its table's key.
-    where contype = 'f' and not exists (
+    and not exists (
         select from pg_constraint as whole
         where whole.oid = pg_constraint.conparentid and whole.conrelid != pg_constraint.conrelid
     )
@@ -120,6 +188,8 @@ class PostgresCatalog(Catalog):
 
     def __init__(self, session: PostgresSession) -> None:
         self._session, self._names = session, session.names
+        # The names of the described tables that others inherit from.
+        self.inherited: set[str] = set()
 
     def without_schema(self, name: str) -> str:
         return self._names.split(name)[1]
@@ -134,59 +204,88 @@ class PostgresCatalog(Catalog):
 
     def describe(self, name: str) -> Table | None:
         schema, table = self._names.place(name)
-        found = self._session.records(ABOUT.format(schema=quoted(schema), name=quoted(table)))
+        found = self._session.records(RELATION.format(schema=quoted(schema), name=quoted(table)))
         if not found:
             return None
-        [about] = found
-        rows = self._session.records(COLUMNS.format(oid=about["oid"]))
-        columns = {row["attname"]: _column(row, about["checks"] or "") for row in rows}
+        oid, kind, is_populated = found[0].values()
+        if not is_populated:
+            raise TidelineError(
+                f"The materialized view {name} in {self._session.url} has not been populated."
+                " Nothing was written. Refresh it first."
+            )
+        [about] = self._session.records(ABOUT.format(oid=oid))
+        rows = self._session.records(COLUMNS.format(oid=oid))
+        columns = {row["attname"]: self._column(oid, row, about["checks"] or "") for row in rows}
         if len({column.lower() for column in columns}) < len(columns):
             raise TidelineError(
                 f"{name} in {self._session.url} has columns whose names differ only in case,"
                 " which tideline cannot tell apart. Rename one of them."
             )
         computed = {row["attname"]: row["expression"] for row in rows if row["is_generated"]}
-        indexes = self._session.records(INDEXES.format(oid=about["oid"]))
-        has_identity = about["relreplident"] in "fi" or (
-            about["relreplident"] == "d" and any(index["indisprimary"] for index in indexes)
-        )
+        every = self._session.records(INDEXES.format(oid=oid))
+        indexes = [index for index in every if not index["partition"]]
+        heirs = self._session.query(HEIRS.format(oid=oid)) if kind == "r" else []
+        if heirs:
+            self.inherited.add(name)
         return Table(
             name,
             tuple(columns.values()),
-            tuple(
-                UniqueKey(self._key_parts(index, columns, computed), index["indisprimary"])
-                for index in indexes
-                if index["indisunique"]
-            ),
-            unwritable="has tables that inherit from it"
-            if about["has_heirs"]
-            else UNWRITABLE.get(about["relkind"]),
-            append_only=None if has_identity else self._lack_of_identity(schema, table),
+            tuple(self._unique_keys(every, columns, computed)),
+            unwritable=HAS_HEIRS if heirs else UNWRITABLE.get(kind),
             id=self._id(schema, table),
             indexed=frozenset(index["names"][0] for index in indexes if not index["condition"]),
             may_alter=about["may_alter"],
-            has_cursor=about["relkind"] in "rm" and not about["has_heirs"],
+            has_cursor=kind in "rm" and not heirs,
             takes_upserts=False,
             indexes=tuple(_index(index, list(columns)) for index in indexes),
             dialect=self.dialect,
+            heirs=frozenset(self._id(*heir) for heir in heirs),
+            includes_heirs=bool(heirs),
         )
+
+    def why_append_only(self, table: Table) -> str | None:
+        """The server knows best: a publication has rules for partitions, columns and filters."""
+        name, column = self._names.quote_table(table.name), identifier(table.columns[0].name)
+        name = "only " * bool(table.heirs) + name
+        publications = "select 1 from pg_publication where not pg_is_in_recovery()"
+        if table.unwritable in UNWRITABLE.values() or not self._session.query(publications):
+            return None
+        for sql in (f"delete from {name}", f"update {name} set {column} = default"):
+            try:
+                with suppress(Denied):
+                    self._session.query(f"explain {sql}")
+            except NotPossible as error:
+                return (
+                    f"is in a publication. {error} Give it a primary key that the publication"
+                    " covers, or REPLICA IDENTITY FULL"
+                )
+        return None
 
     @cached_property
     def foreign_keys(self) -> list[ForeignKey]:
-        return [
-            ForeignKey(
-                child=self._id(*key["child"]),
-                columns=tuple(key["columns"]),
-                parent=self._id(*key["parent"]),
-                referenced=tuple(key["referenced"]),
-                on_delete=RULES[key["confdeltype"]],
-                on_update=RULES[key["confupdtype"]],
-                child_sql=".".join(map(identifier, key["child"])),
-                is_deferred=key["condeferred"]
-                and "r" not in key["confdeltype"] + key["confupdtype"],
+        keys = []
+        for row in self._session.records(FOREIGN_KEYS):
+            matched = slice(-1 if row["is_temporal"] else None)
+            key = ForeignKey(
+                child=self._id(*row["child"]),
+                columns=tuple(row["columns"][matched]),
+                parent=self._id(*row["parent"]),
+                referenced=tuple(row["referenced"][matched]),
+                on_delete=RULES[row["confdeltype"]],
+                on_update=RULES[row["confupdtype"]],
+                child_sql=".".join(map(identifier, row["child"])),
+                is_deferred=row["condeferrable"]
+                and "r" not in row["confdeltype"] + row["confupdtype"],
+                name=row["conname"],
+                child_ancestors=tuple(self._id(*table) for table in row["child_ancestors"]),
+                is_temporal=row["is_temporal"],
             )
-            for key in self._session.records(FOREIGN_KEYS)
-        ]
+            keys.append(key)
+            # A key that points to a partition also points to the tables that it is part of.
+            for table in row["parent_ancestors"] or ():
+                partition = _which_of([row["partition"]], row["parent_columns"])
+                keys.append(replace(key, parent=self._id(*table), partition=partition))
+        return keys
 
     def key_part(self, table: Table, column: Column) -> KeyPart:
         return self._key_part(column, column.collation)
@@ -203,6 +302,25 @@ class PostgresCatalog(Catalog):
         if column and column.type_name.endswith("citext"):
             return f"lower({sql}::text)"
         return f"trim_scale({sql})" if column and column.declared == "numeric" else None
+
+    def _unique_keys(
+        self, indexes: Sequence[Record], columns: Mapping[str, Column], computed: Mapping[str, str]
+    ) -> Iterator[UniqueKey]:
+        partitions = defaultdict(list)
+        for index in filter(itemgetter("indisunique"), indexes):
+            parts = self._key_parts(index, columns, computed)
+            if index["partition"]:
+                partitions[parts].append(index["partition"])
+            else:
+                yield UniqueKey(parts, index["indisprimary"], is_sorted=not index["indisexclusion"])
+            if index["indisexclusion"]:
+                # WITHOUT OVERLAPS: rows that differ in nothing but their period may clash too.
+                yield UniqueKey(tuple(replace(part, is_computed=True) for part in parts[:-1]))
+        for parts, conditions in partitions.items():
+            if (partition := _which_of(conditions, columns)) is not None:
+                yield UniqueKey((*parts, partition))
+            else:
+                yield UniqueKey(tuple(replace(part, is_computed=True) for part in parts))
 
     def _key_parts(
         self, index: Record, columns: Mapping[str, Column], computed: Mapping[str, str]
@@ -223,8 +341,7 @@ class PostgresCatalog(Catalog):
             parts.append(KeyPart(mentioned(columns, value), sql, is_computed=True))
         if condition := index["condition"]:
             # A row that a partial index leaves out clashes with none, as if a part were NULL.
-            sql = f"case when {condition} then 1 end"
-            parts.append(KeyPart(mentioned(columns, condition), sql, is_computed=True))
+            parts += filter(None, [_which_of([condition], columns)])
         return tuple(parts)
 
     @cached_property
@@ -232,40 +349,42 @@ class PostgresCatalog(Catalog):
         loose = "select oid::regcollation::text from pg_collation where not collisdeterministic"
         return {row[0] for row in self._session.query(loose)}
 
-    def _lack_of_identity(self, schema: str, table: str) -> str | None:
-        for (publication,) in self._session.query(
-            "select pubname from pg_publication join pg_publication_tables using (pubname)"
-            f" where schemaname = {quoted(schema)} and tablename = {quoted(table)}"
-            " and (pubupdate or pubdelete)"
-        ):
-            return (
-                f"is in the publication {publication} and has no replica identity. Give it a"
-                " primary key, or REPLICA IDENTITY FULL"
+    def _column(self, oid: int, row: Record, checks: str) -> Column:
+        name, expression = row["attname"], row["expression"]
+        called = NEXT_VALUE.fullmatch(expression or "")
+        counts, sequences = row["is_identity"] or bool(called), None
+        if counts:
+            sql = SEQUENCE.format(
+                called=called[1] if called else "null", oid=oid, column=quoted(name)
             )
-        return None
+            sequences = self._session.query(sql)
+        return replace(
+            typed_column(name, row),
+            nullable=not row["is_required"],
+            generated=row["is_generated"],
+            auto_increment=counts,
+            sequence=sequences[0][0] if sequences else None,
+            is_fixed=row["is_fixed"],
+            default=None if counts or row["is_generated"] else expression,
+            is_checked=row["is_domain"] or bool(mentioned([name], checks)),
+            minds_null=row["minds_null"],
+            collation=row["collation_name"],
+        )
 
     def _id(self, schema: str, table: str) -> str:
         return table if schema == self._names.path[0] else f"{schema}.{table}"
 
 
-def _column(row: Record, checks: str) -> Column:
-    name, expression = row["attname"], row["expression"]
-    counts = row["is_identity"] or (expression or "").startswith("nextval(")
-    return replace(
-        typed_column(name, row),
-        nullable=not row["is_required"],
-        generated=row["is_generated"],
-        auto_increment=counts,
-        is_fixed=row["is_fixed"],
-        default=None if counts or row["is_generated"] else expression,
-        is_checked=row["is_domain"] or bool(mentioned([name], checks)),
-        minds_null=row["minds_null"],
-        collation=row["collation_name"],
-    )
+def _which_of(conditions: Sequence[str], names: Iterable[str]) -> KeyPart | None:
+    """A value that tells which condition a row meets, if any. None if they use no column."""
+    cases = " ".join(f"when {condition} then {n}" for n, condition in enumerate(conditions, 1))
+    used = mentioned(names, " ".join(conditions))
+    return KeyPart(used, f"case {cases} end", is_computed=True) if used else None
 
 
 def _index(index: Record, names: Sequence[str]) -> Index:
     sql = index["definition"]
     is_plain = all(index["names"]) and sql.startswith("USING btree") and not index["condition"]
     used = tuple(index["names"]) if is_plain else mentioned(names, sql)
-    return Index(used, index["indisunique"], is_plain, sql)
+    # The index of an exclusion constraint cannot be made without the constraint.
+    return Index(used, index["indisunique"], is_plain, None if index["indisexclusion"] else sql)

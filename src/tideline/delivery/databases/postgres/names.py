@@ -1,6 +1,7 @@
 """Which table a name means in PostgreSQL, given the search path or the URL's schema."""
 
 from tideline.delivery.databases.base.session import ServerSession
+from tideline.delivery.schema import Table
 from tideline.delivery.values import identifier, quoted
 from tideline.errors import TidelineError
 
@@ -45,6 +46,12 @@ class Names:
 
     def quote_table(self, name: str) -> str:
         return ".".join(map(identifier, self.place(name)))
+
+    def rows_of(self, table: Table) -> str:
+        """A table as it stands after FROM."""
+        return "only " * bool(table.heirs and not table.includes_heirs) + self.quote_table(
+            table.name
+        )
 
 
 def require_short(name: str) -> str:

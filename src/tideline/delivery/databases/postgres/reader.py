@@ -37,7 +37,13 @@ class PostgresReader:
 
     def _scan(self, table: Table, columns: Sequence[Column], where: str) -> _Scan:
         bracketed = where if where == "true" else f"({where})"
-        return _Scan(self._session, self._quote_table(table.name), columns, bracketed)
+        return _Scan(
+            self._session,
+            self._quote_table(table.name),
+            columns,
+            bracketed,
+            self._session.names.rows_of(table),
+        )
 
 
 @dataclass
@@ -71,10 +77,11 @@ class _Scan:
     name: str
     columns: Sequence[Column]
     where: str
+    rows: str
 
     def read(self, table: Table) -> Packs:
         seconds = min(SECONDS_PER_READ, self.session.max_statement_seconds / 5)
-        key = next((key for key in table.row_keys if key.is_exact), None)
+        key = next((key for key in table.row_keys if key.is_exact and key.is_sorted), None)
         if self.where != "true" and self._has_index():
             yield from self._by_cursor(_Step(FIRST_ROWS, seconds))
         elif key and not (table.has_cursor and self.session.has_snapshot):
@@ -85,10 +92,10 @@ class _Scan:
             yield from self._by_cursor(_Step(FIRST_ROWS, seconds))
 
     def read_at_once(self) -> Packs:
-        yield from self._piece(f"select {self._fields} from {self.name} where {self.where}")[0]
+        yield from self._piece(f"select {self._fields} from {self.rows} where {self.where}")[0]
 
     def _has_index(self) -> bool:
-        plan = self.session.query(f"explain select from {self.name} where {self.where}")
+        plan = self.session.query(f"explain select from {self.rows} where {self.where}")
         return not any("Seq Scan" in line for (line,) in plan)
 
     def _by_key(self, key: Sequence[str], step: _Step) -> Packs:
@@ -100,7 +107,7 @@ class _Scan:
         while True:
             size = step.start()
             rows = (
-                f"select {self._fields}, {kept}, {self.where} as is_chosen from {self.name}"
+                f"select {self._fields}, {kept}, {self.where} as is_chosen from {self.rows}"
                 f" where {lower} order by {order} limit {size}"
             )
             try:
@@ -122,14 +129,14 @@ class _Scan:
         with self.session.snapshot(self.name):
             [(page_count,)] = self.session.query(
                 f"select pg_relation_size({quoted(self.name)}) / current_setting('block_size')::int"
-                f" from (select count(*) from {self.name} where false) as locked"
+                f" from (select count(*) from {self.rows} where false) as locked"
             )
             start = 0
             while start < page_count:
                 end = min(start + step.start(), page_count)
                 try:
                     packs, _ = self._piece(
-                        f"select {self._fields} from {self.name}"
+                        f"select {self._fields} from {self.rows}"
                         f" where ctid >= '({start},0)' and ctid < '({end},0)' and {self.where}"
                     )
                 except TooSlow, TooLarge:
@@ -145,7 +152,7 @@ class _Scan:
         with self.session.snapshot(self.name):
             self.session.query(
                 "declare tideline_rows no scroll cursor for"
-                f" select {self._fields} from {self.name} where {self.where}"
+                f" select {self._fields} from {self.rows} where {self.where}"
             )
             while rows := self.session.query(f"fetch {step.start()} from tideline_rows"):
                 pack = Pack.of_rows(rows)

@@ -7,7 +7,7 @@ import re
 import socket
 import ssl
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -18,6 +18,7 @@ from tideline.delivery.control import OutOfTime
 from tideline.delivery.databases.base import Busy, Denied, Duplicate, OutOfTouch, TooSlow, Unready
 from tideline.delivery.databases.base.session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
 from tideline.delivery.databases.postgres.names import Names
+from tideline.delivery.databases.postgres.pooler import is_shared
 from tideline.delivery.settings import MAX_WRITERS
 from tideline.delivery.urls import LIBPQ_OPTIONS, ServerUrl
 from tideline.errors import TidelineError
@@ -37,6 +38,8 @@ LITERALS = {
 SETTINGS = {
     **LITERALS,
     "default_transaction_isolation": "read committed",
+    # A policy that would hide rows is then an error. Otherwise they would count as missing.
+    "row_security": "off",
     "lock_timeout": "2s",
     "idle_session_timeout": f"{IDLE_SECONDS}s",
     "idle_in_transaction_session_timeout": f"{IDLE_SECONDS}s",
@@ -45,10 +48,21 @@ SETTINGS = {
     "jit": "off",
     "cursor_tuple_fraction": 1,
 }
+# Rows that point at each other can then be written one after the other.
+BEGIN = "begin; set constraints all deferred"
+# In milliseconds. The second is new in version 17.
+TIME_LIMITS = """
+    select name, setting::int from pg_settings
+    where name in ('statement_timeout', 'transaction_timeout') and setting != '0'
+"""
 
 
 class TooLarge(TidelineError):
     """A value or an answer is beyond one of the server's fixed limits."""
+
+
+class NotPossible(TidelineError):
+    """A table or the server is not in a state for this statement."""
 
 
 # By SQLSTATE, or by its first two characters.
@@ -59,7 +73,8 @@ FAULTS: dict[str, type[TidelineError]] = {
     **dict.fromkeys(["08", "57", "53300", "25P03"], OutOfTouch),
     "23505": Duplicate,
     "25006": Unready,
-    "57014": TooSlow,
+    **dict.fromkeys(["57014", "25P04"], TooSlow),
+    **dict.fromkeys(["55000", "42P10"], NotPossible),
     "42501": Denied,
     "54000": TooLarge,
 }
@@ -71,24 +86,35 @@ ADVICE = {
     " or the key.",
     "42501": "Ask the DBA for that right.",
 }
+HIDDEN_ROWS = (
+    "Rows that a policy hides would count as missing. Use a role with BYPASSRLS or, to copy only"
+    " some rows, a view that the table's owner has made."
+)
 
 
 class PostgresSession(ServerSession):
+    _begin = (BEGIN,)
     _connection: psycopg.Connection[Any]
     _driver_errors = (psycopg.Error,)
 
     def _connect(self) -> None:
-        self._connection = psycopg.connect(
-            autocommit=True, prepare_threshold=None, **_parameters(self.url)
-        )
+        self._connection = self._open()
         if self._connection.info.server_version < OLDEST_VERSION * 10_000:
             raise TidelineError(f"{self.url} must be PostgreSQL {OLDEST_VERSION} or later.")
+        if is_shared(self._connection, self._open):
+            raise TidelineError(
+                f"{self.url} is a pooler that passes its server connections from client to client,"
+                " as PgBouncer does in transaction mode. tideline's lock and settings would pass"
+                " with them. Nothing was written. Connect to the server itself, or to a pool in"
+                " session mode."
+            )
         self.query("; ".join(f"set {name} = '{value}'" for name, value in SETTINGS.items()))
-        [(limit,)] = self.query(
-            "select extract(epoch from current_setting('statement_timeout')::interval)"
-        )
-        self.max_statement_seconds = float(limit) or math.inf
+        self._time_limits = {name: limit / 1000 for name, limit in self.query(TIME_LIMITS)}
+        self.max_statement_seconds = min(self._time_limits.values(), default=math.inf)
         self.names = Names(self)
+
+    def _open(self) -> psycopg.Connection[Any]:
+        return psycopg.connect(autocommit=True, prepare_threshold=None, **_parameters(self.url))
 
     def try_lock(self, tables: Sequence[str], writer: int = 0) -> bool:
         checks = []
@@ -133,6 +159,9 @@ class PostgresSession(ServerSession):
         """The locks come first: to an older snapshot, a table that was truncated looks empty."""
         with self._asking():
             self.query("begin isolation level repeatable read, read only")
+            if "transaction_timeout" in self._time_limits:
+                # One moment's rows cannot be read in several transactions. pg_dump does the same.
+                self.query("set local transaction_timeout = 0")
             for table in tables:
                 # A materialized view cannot be locked, nor a table by a user of some columns.
                 with (
@@ -154,14 +183,12 @@ class PostgresSession(ServerSession):
             with suppress(TidelineError, OutOfTime):
                 self.query("rollback")
 
-    def _transaction(self) -> AbstractContextManager[object]:
-        return self._connection.transaction()
-
     def _translated(self, error: psycopg.Error) -> TidelineError:
         code, told = error.sqlstate or "", error.diag
         parts = filter(None, [told.message_primary or str(error), told.message_detail])
         text = ". ".join(" ".join(part.split()).rstrip(".") for part in parts)
-        message = f"{self.url}: {text}. {ADVICE.get(code, '')}".strip()
+        advice = HIDDEN_ROWS if told.source_function == "check_enable_rls" else ADVICE.get(code, "")
+        message = f"{self.url}: {text}. {advice}".strip()
         if not code:
             return (TidelineError if TURNED_AWAY.search(text) else OutOfTouch)(message)
         if code == "23505" and told.schema_name == "pg_catalog":

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from tideline.delivery import values
-from tideline.delivery.databases.base.catalog import Catalog
 from tideline.delivery.databases.base.statements import (
     GIVEN,
     Columns,
@@ -14,10 +13,11 @@ from tideline.delivery.databases.base.statements import (
     numbered,
 )
 from tideline.delivery.databases.base.types import Types
+from tideline.delivery.databases.postgres.catalog import PostgresCatalog
 from tideline.delivery.databases.postgres.names import Names
 from tideline.delivery.databases.postgres.reader import PLACE, row_hash
 from tideline.delivery.databases.postgres.records import RowLiterals
-from tideline.delivery.databases.postgres.session import LITERALS
+from tideline.delivery.databases.postgres.session import BEGIN, LITERALS
 from tideline.delivery.schema import Column, Index, Kind, Table
 
 # Readers queue behind an ALTER TABLE that waits for its lock, so it soon gives way.
@@ -26,15 +26,21 @@ BRIEFLY = "set local lock_timeout = '100ms'; "
 
 class PostgresStatements(Statements):
     session_sql = tuple(f"set {name} = '{value}'" for name, value in LITERALS.items())
+    begin_sql = BEGIN
     hidden_columns = (PLACE,)
     _insert = "insert into {table} ({columns}) overriding system value values"
 
-    def __init__(self, types: Types, catalog: Catalog, names: Names, read_only: bool) -> None:
+    def __init__(
+        self, types: Types, catalog: PostgresCatalog, names: Names, read_only: bool
+    ) -> None:
         self._types, self._catalog, self._names = types, catalog, names
         self._is_read_only = read_only
 
     def quote_table(self, name: str) -> str:
         return self._names.quote_table(name)
+
+    def _changed(self, name: str) -> str:
+        return "only " * (name in self._catalog.inherited) + self.quote_table(name)
 
     def literal_parts(self, column: Column, value: str) -> list[str]:
         """In quotes, a literal takes the type of its column."""
@@ -70,7 +76,7 @@ class PostgresStatements(Statements):
     def delete_matching(
         self, table: Table, key: Columns, rows: Rows, condition: str
     ) -> list[Statement]:
-        name, matched = self.quote_table(table.name).encode(), self._matched(table, key, rows)
+        name, matched = self._changed(table.name).encode(), self._matched(table, key, rows)
         delete = b"delete from %b using %b and %b" % (name, matched, condition.encode())
         # A delete that waited for a new child's transaction would not see that child.
         lock = Statement(b"select from %b, %b for update" % (name, matched))
@@ -81,7 +87,8 @@ class PostgresStatements(Statements):
     ) -> tuple[list[Statement], list[str]]:
         name, setting = self.quote_table(table.name), f"'tideline.kept_{slot}'"
         texts = ", ".join(f"{name}.{self.quote(column.name)}::text" for column in columns)
-        head = f"select set_config({setting}, array[{texts}]::text, true) from {name}, "
+        head = f"select set_config({setting}, array[{texts}]::text, true) from "
+        head += f"{self._changed(table.name)}, "
         return [Statement(head.encode() + self._matched(table, key, [row]) + b" for update")], [
             f"(current_setting({setting})::text[])[{number}]::{column.declared}"
             for number, column in enumerate(columns, 1)
@@ -145,18 +152,24 @@ class PostgresStatements(Statements):
         ]
 
     def advance_counter(self, table: Table, column: Column) -> list[Statement]:
-        name = self.quote_table(table.name)
-        sequence = f"pg_get_serial_sequence({values.quoted(name)}, {values.quoted(column.name)})"
+        """The sequence moves only in its own direction, and only within its limits."""
+        name, number = self.quote_table(table.name), self.quote(column.name)
+        if column.kind not in (Kind.INTEGER, Kind.DECIMAL) or (table.id and not column.sequence):
+            return []
+        if column.sequence:
+            sequence, state = values.quoted(column.sequence), column.sequence
+        else:  # The table is new, and so is its sequence.
+            sequence = (
+                f"pg_get_serial_sequence({values.quoted(name)}, {values.quoted(column.name)})"
+            )
+            state = "(select 1 as last_value, false as is_called) as state"
         sql = f"""
-            select setval(seqrelid, highest)
-            from pg_sequence,
-                (select max({self.quote(column.name)})::bigint as highest from {name}) as written
-            where case
-                when seqrelid = {sequence}::regclass
-                    and has_sequence_privilege(seqrelid, 'update')
-                    and has_sequence_privilege(seqrelid, 'select, usage')
-                then seqincrement > 0 and highest <= seqmax
-                    and highest > coalesce(pg_sequence_last_value(seqrelid), seqstart - 1)
-            end
+            select setval(seqrelid, furthest::bigint)
+            from pg_sequence, {state},
+                (select min({number}), max({number}) from {name}) as written (lowest, highest),
+                lateral (select case when seqincrement > 0 then highest else lowest end)
+                    as chosen (furthest)
+            where seqrelid = {sequence}::regclass and furthest between seqmin and seqmax
+                and sign(furthest::numeric - last_value) * sign(seqincrement) >= is_called::int
         """
         return [Statement(sql.encode())]

@@ -60,6 +60,8 @@ TYPE_FACTS = """
 
 
 class PostgresTypes(Types):
+    max_index_bytes = 2600  # A third of a page, less the room for an entry's headers.
+
     def __init__(self, session: PostgresSession) -> None:
         self._session = session
         self._known: dict[str, Column] = {}

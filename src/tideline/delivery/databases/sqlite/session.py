@@ -3,7 +3,7 @@
 import fcntl
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from typing import Any
 
 from tideline.delivery.databases.base import Busy, Duplicate, Statement
@@ -11,11 +11,13 @@ from tideline.delivery.databases.base.session import Session
 from tideline.delivery.urls import FileUrl
 from tideline.errors import TidelineError
 
+BEGIN = ("begin immediate", "pragma defer_foreign_keys = on")
 FAULTS = {"database is locked": Busy, "UNIQUE constraint failed": Duplicate}
 
 
 class SqliteSession(Session):
     url: FileUrl
+    _begin = BEGIN
     _driver_errors = (sqlite3.Error, OSError)
 
     def __init__(self, url: FileUrl, read_only: bool) -> None:
@@ -62,13 +64,6 @@ class SqliteSession(Session):
             cursor = self._connection.execute(sql)
             while rows := cursor.fetchmany(row_count):
                 yield rows
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._connection:
-            self._connection.execute("begin immediate")
-            self._connection.execute("pragma defer_foreign_keys = on")
-            yield
 
     def _execute(self, cursor: Any, statement: Statement) -> None:
         cursor.execute(statement.sql.decode())

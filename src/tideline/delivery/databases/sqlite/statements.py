@@ -11,6 +11,7 @@ from tideline.delivery.databases.base.statements import (
     numbered,
 )
 from tideline.delivery.databases.base.types import Types
+from tideline.delivery.databases.sqlite.session import BEGIN
 from tideline.delivery.schema import Column, Kind, Table
 
 ROWID = Column("_rowid_", Kind.INTEGER, "integer")
@@ -19,7 +20,7 @@ ROWID = Column("_rowid_", Kind.INTEGER, "integer")
 class SqliteStatements(Statements):
     hidden_columns = (ROWID,)
     session_sql = ("pragma foreign_keys = on",)
-    begin_sql = "begin immediate; pragma defer_foreign_keys = on"
+    begin_sql = "; ".join(BEGIN)
     _insert = "insert or abort into {table} ({columns}) values"
     _update = "update or abort"
 
