@@ -41,7 +41,8 @@ macros:
         description: >
           More tables to write together with this one, in an order that their foreign keys allow.
           Each is a `ref(…)`, or a dict with `relation` and any of `table`, `key`, `compare`,
-          `ignore`, `keyless`, `max_shrink`, `max_loss`, `types` and `indexes`.
+          `ignore`, `keyless`, `max_shrink`, `max_loss`, `types`, `indexes`, `keep_missing`,
+          `mark_missing` and `stamp`.
       - name: ignore
         type: any
         description: Columns whose changes alone are not worth a write, and that `compare` leaves out.
@@ -71,6 +72,17 @@ macros:
       - name: misdated
         type: list[string]
         description: For `deliver_dump` alone. Days that have since got an earlier date, from which a table may go back.
+      - name: keep_missing
+        type: bool
+        description: Insert and update, and never delete. It also goes for `related` tables that do not say otherwise.
+      - name: mark_missing
+        type: optional[string]
+        description: >
+          A column in which a row that the model no longer has gets the time, or true if it is a
+          boolean. The row stays, and gets NULL or false when it returns.
+      - name: stamp
+        type: optional[string]
+        description: A column that gets the time in each row that is inserted, changed, marked or unmarked.
 
   - name: delivered_tables
     description: The tables of a `deliver` call, each with a name and a relation that the plugin can read.

@@ -1,6 +1,7 @@
 {% macro deliver(key=none, compare=none, table=none, sets=[], as_of=none, groups=none,
     related=[], ignore=[], keyless=false, max_shrink=none, max_loss={},
-    target='TIDELINE_SERVING_URL', types={}, indexes=[], day_before=none, misdated=[]) %}
+    target='TIDELINE_SERVING_URL', types={}, indexes=[], day_before=none, misdated=[],
+    keep_missing=false, mark_missing=none, stamp=none) %}
     {%- if not execute %}{{ return('') }}{% endif -%}
     {%- if not model.get('compiled') or 'deliver(' in pre_hooks | map(attribute='sql') | join -%}
         {%- do exceptions.raise_compiler_error(
@@ -9,7 +10,8 @@
         ) -%}
     {%- endif -%}
 
-    {%- for one in sets if one is not mapping or not one.get('relation') or not one.get('key') -%}
+    {%- for one in sets if one is not mapping or not one.get('relation') or not one.get('key')
+        or one | select('in', ['keep_missing', 'mark_missing', 'stamp']) | list -%}
         {%- do exceptions.raise_compiler_error(
             "Each of deliver's sets is {'relation': ref(…), 'key': [set id, …]}."
         ) -%}
@@ -46,6 +48,7 @@
                 'relation': this, 'table': table, 'key': key, 'compare': compare, 'ignore': ignore,
                 'keyless': keyless, 'max_shrink': max_shrink, 'max_loss': max_loss,
                 'types': types, 'indexes': indexes,
+                'keep_missing': keep_missing, 'mark_missing': mark_missing, 'stamp': stamp,
             }]) | first,
             'sets': tideline.delivered_tables(sets),
             'related': tideline.delivered_tables(related),

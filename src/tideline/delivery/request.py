@@ -45,6 +45,11 @@ class Source:
     ignore: tuple[str, ...] = ()
     # Whether rows may compare as a multiset although the table has a primary key.
     keyless: bool = False
+    # Whether a row that the source lacks stays as it is, or else the column that marks it.
+    keep_missing: bool = False
+    mark_missing: str | None = None
+    # The column that gets the time at which a row was last written.
+    stamp: str | None = None
     # The share of its rows that the table may lose, and of its values that each column may.
     max_shrink: float | None = None
     max_loss: Mapping[str, float] = field(default_factory=dict)
@@ -81,6 +86,22 @@ class Source:
                 raise TidelineError(
                     f"A limit for {self.table} is {share!r}, but must be from 0 to 1."
                 )
+        if self.keep_missing and self.mark_missing:
+            raise TidelineError(
+                f"The missing rows of {self.table} are to be both kept and marked. Choose one."
+            )
+        if self.stamp and self.stamp.lower() == (self.mark_missing or "").lower():
+            raise TidelineError(f"{self.stamp} cannot be both the mark and the stamp. Name two.")
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether the table has more rows than its source, since none is ever deleted."""
+        return self.keep_missing or bool(self.mark_missing)
+
+    @property
+    def filled_columns(self) -> list[str]:
+        """The columns that tideline fills, and not the source."""
+        return [name for name in (self.mark_missing, self.stamp) if name]
 
     def is_dump(self, as_of: datetime | None) -> bool:
         """Whether a dump's stricter limits apply: to a file, and to any data with a date."""

@@ -13,12 +13,13 @@ from typing import BinaryIO
 import duckdb
 
 from tideline.delivery.compare.changes import Changes
+from tideline.delivery.compare.kept_rows import with_related_rows_kept
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.compare.planning import Planning
 from tideline.delivery.compare.recheck import require_arrival
 from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
 from tideline.delivery.databases import connect
-from tideline.delivery.databases.base import Busy, Database, OutOfTouch, TooSlow, Unready
+from tideline.delivery.databases.base import Busy, Database, Duplicate, OutOfTouch, TooSlow, Unready
 from tideline.delivery.guard.refusals import Guards
 from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.order.stages import in_order
@@ -121,11 +122,18 @@ class Delivery:
 
     def _attempt_until_done(self) -> None:
         """Start again after a fault that may pass, for as long as the patience lasts."""
-        pauses, written = backoff(self.settings.patience), 0
+        pauses, written, duplicates = backoff(self.settings.patience), 0, set()
         while True:
             try:
                 with connect(self._url, self._control, read_only=self.settings.dry_run) as database:
                     return self._attempt(database)
+            except Duplicate as error:
+                # Another session may have inserted that key. If a new plan fails at the same
+                # place, it is the source that has it twice.
+                if (place := (str(error), self._tally.remaining)) in duplicates:
+                    raise
+                duplicates.add(place)
+                self._control.log_sparingly("duplicate", "A key is taken already. Planning again.")
             except (OutOfTouch, Busy) as error:
                 if self._tally.written > written:
                     pauses, written = backoff(self.settings.patience), self._tally.written
@@ -154,7 +162,7 @@ class Delivery:
         return StatusTable(database, self.request, self._started_at, self._control.warn)
 
     def _compare(self, database: Database, statuses: StatusTable) -> list[Plan]:
-        return Planning(
+        plans = Planning(
             self._duck,
             database,
             self.request,
@@ -163,6 +171,7 @@ class Delivery:
             self.settings,
             self._control,
         ).plans()
+        return with_related_rows_kept(plans, len(self.request.sets))
 
     def _split(self, plans: Sequence[Plan]) -> tuple[Sequence[Plan], Sequence[Plan]]:
         """The plans for the sets, and those for the other tables, the parent first."""
@@ -236,6 +245,11 @@ class Delivery:
     def _log_counts(self) -> None:
         for counts in self.counts.values():
             self._control.log(f"{'Dry run, ' * self.settings.dry_run}{counts}")
+        for source in self.request.sources:
+            if source.mark_missing and self.counts[source.table].deleted:
+                self._control.log(
+                    f"{source.table} keeps deleted rows, marked in {source.mark_missing}."
+                )
 
     def _explained(self, error: duckdb.Error | TidelineError) -> TidelineError:
         """The error as the user reads it, true to what earlier attempts have committed."""

@@ -61,9 +61,15 @@ def request(call: Mapping[str, Any], as_of: datetime | None, code: str) -> Reque
         as_of=as_of,
         misdated=tuple(date.fromisoformat(str(day)) for day in call["misdated"]),
         groups=call["groups"],
-        related=tuple(map(_source, call["related"])),
+        related=tuple(_source(_kept_like(call["parent"], one)) for one in call["related"]),
         code=code,
     )
+
+
+def _kept_like(parent: Mapping[str, Any], related: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A delivery that is never to delete does not, unless a table says otherwise."""
+    keeps = parent["keep_missing"] and not related.get("mark_missing")
+    return {"keep_missing": keeps, **related}
 
 
 def _source(given: Mapping[str, Any]) -> Source:
@@ -74,6 +80,9 @@ def _source(given: Mapping[str, Any]) -> Source:
         compare=_names(given.get("compare")),
         ignore=_names(given.get("ignore")),
         keyless=bool(given.get("keyless")),
+        keep_missing=bool(given.get("keep_missing")),
+        mark_missing=given.get("mark_missing"),
+        stamp=given.get("stamp"),
         max_shrink=given.get("max_shrink"),
         max_loss=given.get("max_loss") or {},
         types=given.get("types") or {},

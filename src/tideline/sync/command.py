@@ -22,7 +22,7 @@ from tideline.delivery.urls import ServerUrl, Url, parse_url, source_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
 from tideline.sync import files, tables
-from tideline.sync.options import columns_of, shares_of
+from tideline.sync.options import column_of, columns_of, shares_of
 from tideline.sync.report import Report
 
 DATABASE_URL = re.compile(r"(mysql|mariadb|postgres(ql)?|sqlite)\b[\w+]*:")
@@ -74,6 +74,9 @@ def _open_sources(
             table,
             key,
             keyless=options.keyless,
+            keep_missing=options.keep_missing,
+            mark_missing=column_of(table, options.mark_missing, every),
+            stamp=column_of(table, options.stamp, every),
             max_shrink=options.max_shrink,
             max_loss=shares_of(table, options.max_loss, every),
             columns=columns and columns + key,

@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from tideline.errors import TidelineError
+
 UNFINISHED, DIFFERENT = 3, 4
 
 DESCRIPTION = """Make TARGET equal to SOURCE, writing only what differs. Each is a table's name or
@@ -38,6 +40,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--where", metavar="SQL", help="only these rows, of the source and the target alike")
     add("--as-of", metavar="DATE", type=_moment, help="the data's date; an older one is refused")
 
+    add = parser.add_argument_group("rows that the source lacks, and times of change").add_argument
+    add("--keep-missing", action="store_true", help="insert and update, and never delete")
+    add(
+        "--mark-missing",
+        metavar="COLUMN",
+        type=_names,
+        default=(),
+        help=f"keep a missing row, with the time or true in this column{each}",
+    )
+    add(
+        "--stamp",
+        metavar="COLUMN",
+        type=_names,
+        default=(),
+        help=f"give each row that is written the time in this column{each}",
+    )
+
     add = parser.add_argument_group("looking without writing").add_argument
     add("--check", action="store_true", help=f"exit with {DIFFERENT} if the tables differ")
     add("--dry-run", action="store_true", help="show the counts and the first of the SQL")
@@ -66,6 +85,8 @@ def misuse(options: argparse.Namespace) -> str | None:
         return "give either SOURCE and TARGET, or --tables"
     if options.check and options.sql:
         return "--check plans no SQL, so it does not go with --sql"
+    if options.keep_missing and options.mark_missing:
+        return "give either --keep-missing or --mark-missing"
     if options.where is not None and not options.where.strip():
         # An unset shell variable would otherwise widen the sync to the whole table.
         return "--where is empty"
@@ -77,6 +98,14 @@ def columns_of(table: str, names: Sequence[str], tables: Sequence[str]) -> tuple
     places = {name: name.rpartition(".") for name in names}
     own = [column for owner, _, column in places.values() if owner == table]
     return tuple(own or (name for name, place in places.items() if place[0] not in tables))
+
+
+def column_of(table: str, names: Sequence[str], tables: Sequence[str]) -> str | None:
+    """As `columns_of`, for an option that takes one column for each table."""
+    column, *more = columns_of(table, names, tables) or [None]
+    if more:
+        raise TidelineError(f"{', '.join(names)} names several columns of {table}. Name one.")
+    return column
 
 
 def shares_of(

@@ -59,6 +59,8 @@ class Table:
     second: list
     has_extra: bool
     pointers: list = field(default_factory=list)
+    # More column definitions, for what the source does not fill.
+    more: list = field(default_factory=list)
 
     @property
     def columns(self):
@@ -73,7 +75,7 @@ class Table:
 
     def definition(self, pick):
         """Statements that create it. Any after the first must wait for all tables and rows."""
-        parts = [column.declared(pick) for column in self.columns]
+        parts = [column.declared(pick) for column in self.columns] + self.more
         if self.style in ("surrogate", "unindexed"):
             parts.append(f"serial integer primary key {pick(**COUNTS)}")
         if self.has_extra:

@@ -25,6 +25,12 @@ MODELS = {
             indexes=['name', {'columns': ['name', 'id'], 'unique': true}]) }}",
             'transaction': false},
     ]) }} select 1 as id, 'one' as name""",
+    "marked": HOOK % "key='id', mark_missing='deleted_at', stamp='updated_at'"
+    + " select * from {{ source('shop', 'items') }}",
+    "kept": HOOK
+    % "key='id', keep_missing=true, related=[{'relation': ref('untested'), 'key': 'id'}]"
+    + " select * from {{ ref('untested') }}",
+    "guarded": HOOK % "key='id', max_loss={'name': 0.5}" + " select * from {{ ref('untested') }}",
     "parents": "select 2 as id",
     "children": HOOK % "related=[ref('parents')]" + " select 2 as id, 2 as parent",
     "cents": "select i as id, 0 as hash, 500 as cents from range(100001) as r(i)",
@@ -192,6 +198,19 @@ def test_related_models_are_delivered_in_an_order_that_their_keys_allow(theirs):
     assert "last delivered to" in theirs.dbt("build", "-s", "+children", ok=False).log
     (theirs.state / "last_target").unlink()  # As a release left it that kept no such note.
     assert "last delivered to" in theirs.dbt("build", "-s", "+children", ok=False).log
+
+
+def test_a_hook_keeps_marks_and_stamps_rows_and_guards_a_small_table(theirs):
+    build = ("build", "-s", "marked", "kept", "+guarded")
+    theirs.source.query(f"insert into items select seq, 'old' from {sequence(4, 30)}")
+    theirs.dbt(*build)
+    theirs.source.query("delete from items where id = 1")
+    theirs.source.query("update items set name = '' where id > 2")
+    assert "guarded.name from 30 to 1" in theirs.dbt(*build, ok=False).log
+    marked = "select id from marked where deleted_at = updated_at"
+    assert theirs.target.query(marked) == [(1,)]
+    for table in ("kept", "untested"):
+        assert theirs.target.query(f"select id from {table} where name = 'old'") == [(1,), (2,)]
 
 
 def test_one_model_goes_to_two_databases_with_types_and_indexes_of_their_own(theirs):

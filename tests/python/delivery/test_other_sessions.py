@@ -37,6 +37,20 @@ def test_every_batch_is_counted_when_an_earlier_one_fails_late(server, monkeypat
     assert "t: 1 inserted, 2,999 updated, 0 deleted" in server.log
 
 
+def test_a_key_that_another_session_has_just_inserted_is_updated(either, monkeypatch):
+    either.query(TABLE)
+    before_writing(monkeypatch, lambda: either.query("insert into t values (700, 9, 'x', 'mine')"))
+    assert either.deliver(numbered(1000)) == (999, 1, 0)
+    assert either.query("select * from t where id = 700") == [(700, 0, "v0", "mine")]
+
+
+def test_a_clash_that_only_the_server_sees_still_fails(sqlite):
+    sqlite.query("create table t (id int primary key, hash int, value text)")
+    sqlite.query("create unique index one_value on t (upper(value))")
+    with pytest.raises(TidelineError, match="UNIQUE constraint failed"):
+        sqlite.deliver(numbered(2))
+
+
 def test_a_commit_whose_answer_was_lost_is_counted(sqlite, monkeypatch):
     execute, fates = Writer.execute, iter(["answer lost", "request lost"])
 

@@ -80,21 +80,21 @@ class Harness:
         return "\n".join(self.lines)
 
     def prepare(self, sql, *, table="t", sets=None, related=None, day=None, **options):
-        """`sets` and `related` map a table's name to its query and key; `day` is in January 2026.
+        """`sets` and `related` map a table's name to its query, key and more options.
 
-        The other options go to the Source, the Request or the Settings that has them.
+        `day` is in January 2026. The other options go to the Source, the Request or the Settings.
         """
 
         def taken(kind):
             return {f.name: options.pop(f.name) for f in fields(kind) if f.name in options}
 
-        def source(name, query, key=(), **more):
+        def source(name, query, key=(), more=None):
             cursor.execute(f'create temp view "source_{name}" as {query}')
-            return Source(f'"source_{name}"', name, tuple(key), **more)
+            return Source(f'"source_{name}"', name, tuple(key), **more or {})
 
         cursor = self.duck.cursor()
         request = Request(
-            source(table, sql, **taken(Source)),
+            source(table, sql, options.pop("key", ()), taken(Source)),
             tuple(source(name, *one) for name, one in (sets or {}).items()),
             day and datetime(2026, 1, day),
             related=tuple(source(name, *one) for name, one in (related or {}).items()),

@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from tideline.delivery.databases.base import Change, Database, Statement
 from tideline.delivery.inspect.layout import Layout
+from tideline.delivery.inspect.mark_and_stamp import is_flag
 from tideline.delivery.schema import Column
 from tideline.errors import TidelineError
 
@@ -44,7 +45,10 @@ class Action:
     @classmethod
     def usual(cls, layout: Layout, probe: Column | None = None) -> list[Action]:
         """An action for each change, under that change's number."""
-        return [cls(layout, change, change, probe=probe) for change in Change]
+        actions = [cls(layout, change, change, probe=probe) for change in Change]
+        if layout.mark:
+            actions[Change.DELETE] = cls(layout, Change.UPDATE, Change.DELETE, columns=())
+        return actions
 
     @property
     def is_by_handle(self) -> bool:
@@ -56,40 +60,47 @@ class Action:
         return self.change is not Change.INSERT and (self.is_by_handle or self.layout.is_scanned)
 
     def statements(self, database: Database, texts: Sequence[bytes]) -> list[Statement]:
-        layout, table = self.layout, self.layout.table
-        names = [column.name for column in self.columns or layout.columns]
-        key = [column.name for column in layout.key]
+        layout, table, sql = self.layout, self.layout.table, database.statements
         if self.change is None:
             return [Statement(text) for text in texts]
-        if not self.columns and (records := layout.records(database)):
-            if self.change is Change.INSERT:
+        if self.change not in (Change.INSERT, Change.UPDATE):
+            return self._deletes(database, texts)
+        is_whole, is_insert = self.columns is None, self.change is Change.INSERT
+        if is_whole and (records := layout.records(database)):
+            if is_insert:
                 return [records.insert(layout.columns, texts)]
-            if self.change is Change.UPDATE:
-                return [records.update(layout.key, layout.updated, texts)]
-        if self.change is Change.INSERT:
-            # A plain insert: should its key clash, that fails and loses no row.
-            return [database.statements.insert(table.name, names, b",".join(texts))]
-        if self.change is Change.UPDATE:
-            if layout.upserts and not self.columns:
-                return [
-                    database.statements.insert(
-                        table.name, names, b",".join(texts), key, layout.respells
-                    )
-                ]
-            columns = self.columns or layout.updated
-            if self.is_patch and layout.upserts:
-                return database.statements.patch(table, layout.key, columns, texts)
-            return database.statements.update(table, layout.key, columns, texts, layout.kept_blank)
+            return [records.update(layout.key, layout.updated, texts)]
+
+        if filled := self._mark_and_stamp(database):
+            ending = f",{','.join(filled.values())})".encode()
+            texts = [text[:-1] + ending for text in texts]
+        if is_insert or (is_whole and layout.upserts):
+            names = [column.name for column in (*(self.columns or layout.columns), *filled)]
+            # A plain insert, should its key clash, fails and loses no row.
+            key = [] if is_insert else [column.name for column in layout.key]
+            return [sql.insert(table.name, names, b",".join(texts), key, layout.respells)]
+        columns = (*(layout.updated if self.columns is None else self.columns), *filled)
+        if self.is_patch and layout.upserts:
+            return sql.patch(table, layout.key, columns, texts)
+        return sql.update(table, layout.key, columns, texts, layout.kept_blank)
+
+    def _mark_and_stamp(self, database: Database) -> dict[Column, str]:
+        """SQL for the values that follow each row's own. The server's clock gives the times."""
+        mark, stamp, filled = self.layout.mark, self.layout.stamp, {}
+        if mark and self.counted is Change.DELETE:
+            filled[mark] = "true" if is_flag(mark) else database.statements.now(mark)
+        if stamp and self.counted is not None:
+            filled[stamp] = database.statements.now(stamp)
+        return filled
+
+    def _deletes(self, database: Database, texts: Sequence[bytes]) -> list[Statement]:
+        layout, table, sql = self.layout, self.layout.table, database.statements
         if self.is_by_handle:
             has_copies = self.change is Change.DELETE_COPY
-            return database.statements.delete_rows(
-                table, layout.columns, self.probe, texts, has_copies
-            )
+            return sql.delete_rows(table, layout.columns, self.probe, texts, has_copies)
         if layout.has_row_key and not layout.protected:
-            return [database.statements.delete(table.name, key, b",".join(texts))]
-        return database.statements.delete_matching(
-            table, layout.key, texts, self._is_childless(database)
-        )
+            return [sql.delete(table.name, [c.name for c in layout.key], b",".join(texts))]
+        return sql.delete_matching(table, layout.key, texts, self._is_childless(database))
 
     def _is_childless(self, database: Database) -> str:
         """Keeps a row that gained a child after the planning, which then starts again."""

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from tideline.delivery import values
 from tideline.delivery.compare.changed_columns import mark_patches
 from tideline.delivery.compare.collation import add_index_values
+from tideline.delivery.compare.kept_rows import keep_missing_rows
 from tideline.delivery.compare.pair import DELETE, INSERT, UPDATE, TablePair
 from tideline.delivery.compare.plan import Plan, count_filled, filled_marks, with_blanks_kept
 from tideline.delivery.compare.recheck import reason_to_doubt
 from tideline.delivery.compare.rendering import render_keyed
 from tideline.delivery.compare.row_filter import add_rows_that_move_in
 from tideline.delivery.databases.base import Change
+from tideline.delivery.inspect.mark_and_stamp import is_marked
 from tideline.delivery.request import DoesNotFit
 from tideline.delivery.schema import Column
 from tideline.errors import TidelineError
@@ -46,6 +48,8 @@ class KeyedPlanner:
     def plan(self, hashes: Sequence[Column] | None) -> Plan:
         """Diff by key and by the columns in `hashes`, or by all of them for None."""
         pair, layout = self.pair, self._layout
+        if layout.source.keeps_rows:
+            hashes = None  # A row that was missing for a while has missed the changes of code.
         counts_values = self.counts_values and hashes is None
         compared = layout.columns if hashes is None else hashes
         compared = [c for c in compared if c not in layout.key and c not in self.ignored]
@@ -62,12 +66,18 @@ class KeyedPlanner:
             reason := reason_to_doubt(pair, self.ignored, patched, self.counts_values)
         ):
             raise HashInDoubt(reason)
-        is_counted = counts_values and target_count
-        filled = count_filled(pair, self._held, pair.source_rows) if is_counted else {}
+        if layout.watched:
+            self._pair_up(found.total())
+        judged, judged_count, kept_count = self._held, target_count, 0
+        if layout.source.keeps_rows:
+            judged, kept_count = keep_missing_rows(pair), found[Change.DELETE]
+            [(judged_count,)] = pair.rows(f"select count(*) from {judged}")
+            found = self._count_differences()
+        is_counted = counts_values and judged_count
+        filled = count_filled(pair, judged, pair.source_rows) if is_counted else {}
         lost = self._lost_groups() if self.groups and found[Change.DELETE] else {}
 
         if layout.watched:
-            self._pair_up(found.total())
             pair = self.pair = with_blanks_kept(pair)
         else:
             pair.rows(f"drop table {self._held}")
@@ -81,13 +91,14 @@ class KeyedPlanner:
         return Plan(
             pair,
             render_keyed(pair, found, target_count, start_key, patched),
-            target_count + equal_count,
+            judged_count + equal_count,
             source_count + equal_count,
             filled,
             lost,
             unused_count,
             is_by_hash=hashes is not None,
             ignored=tuple(self.ignored),
+            kept_count=kept_count,
         )
 
     def _read(self, compared: Sequence[Column], counts_values: bool) -> int:
@@ -100,6 +111,7 @@ class KeyedPlanner:
             f"{self._fingerprint(compared, held)} as fingerprint",
             pair.aliased(held, pair.old_names),
             filled_marks(pair, held) if counts_values else "",
+            f"{is_marked(layout.mark, held[layout.mark])} as is_marked" if layout.mark else "",
         ]
         selected = ", ".join(filter(None, fields))
         if pair.narrowing:
@@ -142,8 +154,11 @@ class KeyedPlanner:
                 {f"or {self._is_respelled()}" if self._layout.respells else ""}
             """,
         )
+        return self._count_differences()
+
+    def _count_differences(self) -> Counter[int]:
         return Counter(
-            dict(pair.rows(f"select change, count(*) from {self._differences} group by 1"))
+            dict(self.pair.rows(f"select change, count(*) from {self._differences} group by 1"))
         )
 
     def _is_respelled(self) -> str:

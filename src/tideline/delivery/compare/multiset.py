@@ -8,11 +8,18 @@ from tideline.delivery.compare.plan import Plan, count_filled, filled_marks, wit
 from tideline.delivery.compare.rendering import written_row
 from tideline.delivery.compare.row_filter import require_inside
 from tideline.delivery.schema import Column, Kind
+from tideline.errors import TidelineError
 
 
 def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
     """Diff as multisets. Every insert comes first, so that a changed row is never missing."""
     layout, held, changed = pair.layout, pair.temp("held"), pair.temp("changed")
+    if layout.source.keep_missing or layout.source.filled_columns:
+        raise TidelineError(
+            f"{layout.table.name} has no key that identifies every row, so a changed row cannot be"
+            " told from a missing and a new one. Nothing was written. To keep, mark or stamp rows,"
+            " give one with --key or deliver's key."
+        )
     # A view has none. It can be compared, but no row of it will be deleted.
     hidden = () if layout.table.unwritable else pair.database.statements.hidden_columns
     columns = [*dict.fromkeys([*layout.columns, *layout.watched]), *hidden]

@@ -31,6 +31,17 @@ class Plan:
     ignored: tuple[Column, ...] = ()
     # SQL over `pairs` for the text that deletes a row which has no key.
     handle: str = "null"
+    # Rows that the source lacks and that stay, marked or not. See `kept_rows`.
+    kept_count: int = 0
+
+    @property
+    def row_count(self) -> int:
+        """The rows that the table will have."""
+        return self.source_count + self.kept_count
+
+    @property
+    def deletes_rows(self) -> bool:
+        return bool(self.found[Change.DELETE]) and not self.layout.mark
 
     @property
     def layout(self) -> Layout:

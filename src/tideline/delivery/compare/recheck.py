@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tideline import limits
 from tideline.delivery.compare.download import load
+from tideline.delivery.compare.kept_rows import drop_kept_rows
 from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.compare.plan import Plan, count_filled, filled_marks
 from tideline.delivery.schema import Column
@@ -44,6 +45,7 @@ def require_arrival(plan: Plan, is_set: bool) -> None:
     pair = plan.pair
     is_partial = (plan.is_by_hash or is_set or pair.narrowing) and plan.layout.has_row_key
     _read_rows(pair, pair.temp("differences") if is_partial else None)
+    drop_kept_rows(plan, "seen")
     [(seen, meant)] = pair.rows("select (select count(*) from seen), (select count(*) from meant)")
     if seen != meant:
         problem = (

@@ -1,6 +1,7 @@
 """Finding the sets that no parent in the target points to any more."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tideline.delivery import values
 from tideline.delivery.compare.changes import Action, Changes
@@ -31,6 +32,28 @@ def plan_pruning(parent: TablePair, sets: Sequence[Plan]) -> list[Changes]:
 
     The target decides, not the source: a parent keeps an old id while a change to it is ignored.
     """
+    fields = _read_pointers(parent, sets)
+    return [_unused(plan.pair, field) for plan, field in zip(sets, fields, strict=True)]
+
+
+def without_sets_in_use(parent: TablePair, sets: Sequence[Plan]) -> list[Plan]:
+    """The plans, with the sets that the parent's kept rows point to no longer to be deleted."""
+    plans = {plan.name: plan for plan in sets}
+    if not (to_prune := [plan for plan in sets if plan.unused_count]):
+        return list(sets)
+    fields = _read_pointers(parent, to_prune, with_key=True)
+    kept = f"in_use semi join {parent.temp('kept')} as kept on {parent.same_key('in_use', 'kept')}"
+    for plan, field in zip(to_prune, fields, strict=True):
+        pair, id = plan.pair, plan.pair.names[plan.layout.key[0]]
+        is_used, unwanted = f"{id} in (select {field} from {kept})", pair.temp("unwanted")
+        count = pair.create(pair.temp("kept"), f"from {unwanted} where {is_used}")
+        pair.rows(f"delete from {unwanted} where {is_used}")
+        plans[plan.name] = replace(plan, unused_count=plan.unused_count - count, kept_count=count)
+    return list(plans.values())
+
+
+def _read_pointers(parent: TablePair, sets: Sequence[Plan], with_key: bool = False) -> list[str]:
+    """Fill `in_use` from the parents that may point to an unused set. Gives each set's field."""
     database = parent.database
     pointers = [pointer(parent.layout, plan.layout) for plan in sets]
     ids = [_unwanted_ids(plan.pair) for plan in sets]
@@ -38,19 +61,22 @@ def plan_pruning(parent: TablePair, sets: Sequence[Plan]) -> list[Changes]:
     where = " or ".join(
         f"{n} in ({','.join(listed)})" for n, listed in zip(names, ids, strict=True)
     )
-    if (
-        sum(map(len, ids)) > MAX_LISTED_IDS
-        or len(where) > database.session.max_statement_bytes // 8
-    ):
+    is_long = len(where) > database.session.max_statement_bytes // 8
+    # A column that is yet to be added cannot be asked for.
+    is_new = with_key and any(column in parent.layout.added for column in pointers)
+    if sum(map(len, ids)) > MAX_LISTED_IDS or is_long or is_new:
         where = "true"
 
-    fields = field_names(list(dict.fromkeys(pointers)))
-    selected = "distinct " + ", ".join(
-        f"{values.from_database(c, f)} as {f}" for c, f in fields.items()
+    key = parent.layout.key if with_key else ()
+    fields = field_names(list(dict.fromkeys([*pointers, *key])))
+    selected = [f"{values.from_database(c, f)} as {f}" for c, f in fields.items()]
+    selected += [f"{values.held(c, fields[c])} as {parent.names[c]}" for c in key]
+    table = parent.layout.table
+    packs = (
+        parent.read([*fields], where) if with_key else database.reader.read(table, [*fields], where)
     )
-    packs = database.reader.read(parent.layout.table, [*fields], where)
-    load(parent.duck, "in_use", [*fields], selected, packs, parent.check)
-    return [_unused(plan.pair, fields[c]) for plan, c in zip(sets, pointers, strict=True)]
+    load(parent.duck, "in_use", [*fields], f"distinct {', '.join(selected)}", packs, parent.check)
+    return [fields[column] for column in pointers]
 
 
 def _unwanted_ids(pair: TablePair) -> list[str]:

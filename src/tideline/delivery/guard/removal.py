@@ -50,7 +50,7 @@ class Removal:
     @property
     def may_look_large_halfway(self) -> bool:
         """Whether a stop after the inserts and before the deletes would be refused next time."""
-        return self._shrinks_too_much(self.plan.target_count + self.plan.found[Change.INSERT])
+        return self._shrinks_too_much(self.plan.source_count + self.plan.found[Change.DELETE])
 
     def _lost_rows(self, size: int) -> str | None:
         plan = self.plan
@@ -86,7 +86,8 @@ class Removal:
         # A table that may shrink a lot takes its columns' values along.
         may_shrink = plan.layout.source.max_shrink is not None
         lost = self._emptied_columns(plan, may_shrink and plan.source_count < plan.target_count)
-        for pointer, members in sets:
+        # A table of sets has those of the kept rows too, which are not to be judged.
+        for pointer, members in () if plan.layout.source.keep_missing else sets:
             pointing = plan.filled.get(pointer, (plan.target_count,))[0]
             if limits.is_common(pointing, plan.target_count):
                 # The number of distinct sets swings freely.
@@ -102,6 +103,7 @@ class Removal:
         return [
             f"{plan.name}.{column.name} from {before:,} to {after:,}"
             for column, (before, after) in plan.filled.items()
+            if column != plan.layout.mark
             if source.is_dump(self.as_of) or column in plan.layout.table.named(source.max_loss)
             if limits.loses_too_many_values(
                 column.name, before, after * scale, rows, source.max_loss

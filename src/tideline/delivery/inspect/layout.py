@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database, Records
+from tideline.delivery.inspect import mark_and_stamp
 from tideline.delivery.inspect.keys import choose_key
 from tideline.delivery.inspect.new_table import NewTable
 from tideline.delivery.request import DoesNotFit, Source
@@ -55,6 +56,10 @@ class Layout:
     protected: tuple[ForeignKey, ...] = ()
     # ENUM columns in which some changed row holds '' and keeps it, though it cannot be written.
     kept_blank: tuple[Column, ...] = ()
+    # The column that marks a missing row. It is among the `expressions`, as that of a present row.
+    mark: Column | None = None
+    # The column that gets the time of each write. It is never compared.
+    stamp: Column | None = None
 
     @property
     def columns(self) -> list[Column]:
@@ -62,11 +67,14 @@ class Layout:
 
     @property
     def signature(self) -> str:
-        return ", ".join(sorted(column.name.lower() for column in self.columns))
+        return ", ".join(
+            sorted(column.name.lower() for column in self.columns if column != self.mark)
+        )
 
     @cached_property
     def left_to_server(self) -> list[Column]:
-        return [c for c in self.table.columns if c not in self.expressions and not c.generated]
+        written = {*self.expressions, self.stamp}
+        return [c for c in self.table.columns if c not in written and not c.generated]
 
     @cached_property
     def index(self) -> UniqueKey | None:
@@ -110,8 +118,10 @@ class Layout:
         )
 
     def records(self, database: Database) -> Records | None:
-        """A record has no room for a key's old spelling beside its new one."""
-        return None if self.respells else database.statements.records(self.table, self.expressions)
+        """A record has no room for a key's old spelling beside its new one, or for the clock."""
+        if self.respells or self.stamp:
+            return None
+        return database.statements.records(self.table, self.expressions)
 
     @property
     def is_order_free(self) -> bool:
@@ -126,6 +136,7 @@ class Layout:
             self.has_row_key
             and set(self.watched) <= set(self.key)
             and not (self.is_new or self.added or self.links or self.source.where)
+            and not self.source.keeps_rows
         )
 
     @property
@@ -163,7 +174,8 @@ def match(
     spelling = {name.lower(): name for name in types}
     named = [*source.key, *source.compare, *source.ignore, *source.max_loss, *source.types]
     named += [name for index in source.indexes for name in index.columns]
-    if unknown := [name for name in named if name.lower() not in spelling]:
+    filled = [name.lower() for name in source.filled_columns]
+    if unknown := [name for name in named if name.lower() not in (*spelling, *filled)]:
         raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
 
     new_table = NewTable(duck, database, source, types)
@@ -172,6 +184,9 @@ def match(
         table = replace(table, append_only=database.catalog.why_append_only(table))
     is_owned = delivered is not None or existing is None
     added = tuple(new_table.added_column(name) for name in types if not table.column(name))
+    if missing_columns := mark_and_stamp.missing_columns(database, source, table, types):
+        added += missing_columns * bool(existing)
+        table = table if existing else replace(table, columns=table.columns + missing_columns)
     problems = []
     if added and not is_owned:
         problems.append(f"lacks the column {_names(added)}, and tideline does not own it")
@@ -181,7 +196,7 @@ def match(
     expressions = {}
     for column in table.columns:
         name = spelling.get(column.name.lower())
-        if column.generated:
+        if column.generated or column.name.lower() in filled:
             continue
         if name is None:
             # A column that the model used to fill would go stale unnoticed.
@@ -210,6 +225,9 @@ def match(
             " Nothing was written. Add that to --columns."
         )
     key = choose_key(table, source, expressions)
+    mark, stamp = mark_and_stamp.columns_of(database, source, table)
+    if mark:
+        expressions[mark] = mark_and_stamp.unmarked_value(mark)
     missing = new_table.missing_indexes(table) if existing else ()
     return Layout(
         source,
@@ -222,6 +240,8 @@ def match(
         not key,
         missing,
         () if existing else new_table.warnings,
+        mark=mark,
+        stamp=stamp,
     )
 
 

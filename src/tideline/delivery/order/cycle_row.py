@@ -27,6 +27,8 @@ class CycleRow:
     # What finds it again if it has no key.
     handle: str | None
     probe: Column | None
+    # Whether the source lacks it. Only its watched columns are known then, and they stay.
+    is_kept: bool
     parked: dict[Column, str] = field(default_factory=dict)
     postponed: dict[Column, str] = field(default_factory=dict)
     # Whether it is deleted and inserted again.
@@ -61,7 +63,7 @@ class CycleRow:
 
     def can_stand_in(self, column: Column) -> bool:
         layout = self.layout
-        is_free = column in layout.updated and column not in layout.key
+        is_free = column in layout.updated and column not in (*layout.key, layout.mark)
         is_movable = column not in layout.referenced or (
             self.moves([column]) and not self.is_pinned
         )

@@ -156,7 +156,7 @@ class Cycle:
         layout = member.layout
         incoming = (key for key in layout.links if key.parent == layout.table.id)
         member.is_lifted = (
-            not member.goes
+            not (member.goes or member.is_kept)
             and not layout.outside
             and member not in self._carriers
             and all(member.moves(layout.table.named(key.referenced)) for key in incoming)

@@ -1,13 +1,14 @@
 """Finding which changes must wait for which, and refusing a source that the tables cannot hold."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from tideline.delivery.compare.collation import add_index_values, roughly
+from tideline.delivery.compare.foreign_key import KeyEnd, key_ends
 from tideline.delivery.compare.pair import INSERT, UPDATE, TablePair
 from tideline.delivery.compare.plan import Plan
-from tideline.delivery.schema import Column, ForeignKey, KeyPart, UniqueKey
+from tideline.delivery.schema import Column, ForeignKey, UniqueKey
 from tideline.errors import TidelineError
 
 EDGES = "edges"
@@ -44,16 +45,16 @@ def find_dependencies(plans: Sequence[Plan]) -> list[Link]:
         layout = plan.layout
         for key in layout.table.unique_keys:
             if key is not layout.index or layout.respells or layout.is_multiset:
-                _add_unique_key(plan.pair, key, links)
+                _add_unique_key(plan, key, links)
         for link in layout.links:
             if link.parent == layout.table.id:
                 _add_foreign_key(by_id[link.child], plan.pair, link, links)
     return links
 
 
-def _add_unique_key(pair: TablePair, key: UniqueKey, links: list[Link]) -> None:
+def _add_unique_key(plan: Plan, key: UniqueKey, links: list[Link]) -> None:
     """A part that is left to the server is unknown, so rows may clash whatever it holds."""
-    table = pair.layout.table
+    pair, table = plan.pair, plan.layout.table
     parts = [p for p in key.parts if any(c in pair.names for c in table.named(p.columns))]
     every = table.named(key.columns)
     if not parts or any(c.auto_increment and c not in pair.names for c in every):
@@ -68,6 +69,8 @@ def _add_unique_key(pair: TablePair, key: UniqueKey, links: list[Link]) -> None:
         return
     if columns == every and not key.is_computed:
         _require_distinct(pair, key, new)
+    if columns == every and plan.kept_count:
+        _require_free_of_kept(pair, key, f"{moved} and {STAYS}", new)
     if add_index_values(pair, "freed", f"from {moved} and change != {INSERT}", parts, old):
         add_index_values(pair, "taken", f"from {moved} and {STAYS}", parts, new)
         _add_edges(
@@ -81,10 +84,7 @@ def _add_unique_key(pair: TablePair, key: UniqueKey, links: list[Link]) -> None:
 
 def _require_distinct(pair: TablePair, key: UniqueKey, named: Mapping[Column, str]) -> None:
     """Ask the database about values that look alike. Any that this misses fail their batch."""
-    alike = ", ".join(
-        roughly(column, value, part.prefix) if part.sql else value
-        for (column, value), part in zip(named.items(), key.parts, strict=True)
-    )
+    alike = _alike(key, named)
     listed = ", ".join(named.values())
     suspects = (
         f"select {listed} from {pair.source_rows} qualify count(*) over (partition by {alike}) > 1"
@@ -102,13 +102,45 @@ def _require_distinct(pair: TablePair, key: UniqueKey, named: Mapping[Column, st
         )
 
 
+def _require_free_of_kept(
+    pair: TablePair, key: UniqueKey, taking: str, named: Mapping[Column, str]
+) -> None:
+    """A row that the table keeps never gives up its unique values."""
+    listed, alike = ", ".join(named.values()), "1" if key.is_computed else _alike(key, named)
+    kept = f"{pair.temp('changed')} where id in (select id from {pair.temp('kept')})"
+    suspects = (
+        f"select id, {listed}, true as is_kept from {kept}"
+        f" and hash({alike}) in (select hash({alike}) from {taking})"
+        f" union all select id, {listed}, false from {taking}"
+        f" and hash({alike}) in (select hash({alike}) from {kept})"
+    )
+    add_index_values(pair, "suspects", suspects, key.parts, named)
+    for clash in pair.rows(
+        f"select {listed} from suspects as kept where is_kept and exists (from suspects as other"
+        " where other.index_value = kept.index_value and other.id != kept.id"
+        " and not other.is_kept) limit 1"
+    ):
+        raise TidelineError(
+            f"{pair.layout.table.name} keeps a row that the source no longer has, and another row"
+            f" needs its value {', '.join(map(repr, clash))} in the unique key"
+            f" ({', '.join(key.columns)}). Nothing was written. Change that value in the kept row,"
+            " or delete the row."
+        )
+
+
+def _alike(key: UniqueKey, named: Mapping[Column, str]) -> str:
+    """Expressions that are equal for rows which the key may take for equal."""
+    return ", ".join(
+        roughly(column, value, part.prefix) if part.sql else value
+        for (column, value), part in zip(named.items(), key.parts, strict=True)
+    )
+
+
 def _add_foreign_key(
     child: TablePair, parent: TablePair, key: ForeignKey, links: list[Link]
 ) -> None:
-    referenced = parent.layout.table.named(key.referenced)
-    pointers = child.layout.table.named(key.columns)
-    parts = [parent.database.catalog.key_part(parent.layout.table, column) for column in referenced]
-    parents, children = _End(parent, referenced, parts), _End(child, pointers, parts)
+    parents, children = key_ends(key, parent, child)
+    referenced, pointers = parents.columns, children.columns
 
     moved = parent.has_moved(referenced)
     freed_count = parents.store("freed", "changed", moved, is_old=True)
@@ -149,30 +181,7 @@ def _add_foreign_key(
     )
 
 
-@dataclass(frozen=True)
-class _End:
-    """The columns at one end of a foreign key, and how the parent compares them."""
-
-    pair: TablePair
-    columns: tuple[Column, ...]
-    parts: Sequence[KeyPart]
-
-    def store(self, into: str, table: str, where: str, is_old: bool) -> int:
-        """The tokens of those rows of `changed` or `pairs` that exist before, or after."""
-        names = self.pair.old_names if is_old else self.pair.new_names
-        named = {
-            replace(column, name=part.columns[0]): names[column]
-            for column, part in zip(self.columns, self.parts, strict=True)
-        }
-        exists = f"change is distinct from {INSERT}" if is_old else f"(change is null or {STAYS})"
-        rows = (
-            f"select id, change, {', '.join(named.values())} from {self.pair.temp(table)}"
-            f" where {where} and {exists}"
-        )
-        return add_index_values(self.pair, into, rows, self.parts, named)
-
-
-def _require_parents(parents: _End, children: _End) -> None:
+def _require_parents(parents: KeyEnd, children: KeyEnd) -> None:
     """Left to the server, such a row would be deleted or altered by a cascade, with no error."""
     pair = children.pair
     orphans = (
@@ -188,7 +197,7 @@ def _require_parents(parents: _End, children: _End) -> None:
             f" ({', '.join(column.name for column in children.columns)}) to"
             f" {', '.join(map(repr, orphan))}, which the source of"
             f" {parents.pair.layout.table.name} no longer has. Nothing was written. Mend"
-            " the source."
+            " the source; or, if that row is one that its table keeps, keep the other's rows too."
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from operator import itemgetter
 
 from tideline.delivery.compare.changes import Changes
@@ -34,14 +35,16 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
     sorter = _Sorter(plans, links, first_stage=MAX_PASSES)
     sorter.sort()
 
+    # Each table's actions follow those of the table before.
+    starts = accumulate((len(plan.changes.actions) for plan in plans), initial=0)
     usual = " union all ".join(
-        f"select {number * len(Change)} + action as action, text, rowid as place,"
+        f"select {start} + action as action, text, {number} as source, rowid as place,"
         f" {'id' if plan.layout.watched else '-1'} as id from {plan.changes.name}"
-        for number, plan in enumerate(plans)
+        for number, (plan, start) in enumerate(zip(plans, starts, strict=False))
         if plan.changes
     )
     query = f"""
-        select action, text, coalesce(stage, 0) as stage, false as is_glued, place
+        select action, text, coalesce(stage, 0) as stage, false as is_glued, place, source
         from ({usual})
         left join (select id, max(stage) as stage from stages group by id) using (id)
         where id not in (select id from in_cycles)
@@ -52,10 +55,10 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
     if sorter.steps:
         fields = "f0::int as action, f1 as text, f2::int as stage, f3::boolean as is_glued, f4::int"
         load_rows(pair.duck, "steps", fields, sorter.steps)
-        query += " union all from steps"
+        query += " union all select *, 0 from steps"
     query = (
         f"select action, null as first_key, text, stage, is_glued from ({query})"
-        f" order by stage, if(stage = 0, action // {len(Change)}, 0), place"
+        " order by stage, if(stage = 0, source, 0), place"
     )
     name = pair.temp("script")
     return [Changes.store(pair.duck, pair.database, name, [*sorter.actions], query, True)]
@@ -171,9 +174,10 @@ def _members(plan: Plan) -> Iterable[tuple[int, CycleRow]]:
     if not plan.layout.watched:
         return
 
-    for id, change, old, new, handle in pair.rows(
+    is_kept = f"id in (select id from {pair.temp('kept')})" if plan.kept_count else "false"
+    for id, change, old, new, handle, kept in pair.rows(
         f"select id, change, {pair.literal_list(pair.old_names)},"
-        f" {pair.literal_list(pair.names)}, {plan.handle}"
+        f" {pair.literal_list(pair.names)}, {plan.handle}, {is_kept}"
         f" from {pair.temp('pairs')} semi join in_cycles using (id)"
     ):
         yield (
@@ -184,7 +188,8 @@ def _members(plan: Plan) -> Iterable[tuple[int, CycleRow]]:
                 dict(zip(pair.old_names, old, strict=True)),
                 dict(zip(pair.names, new, strict=True)),
                 handle,
-                plan.changes.actions[0].probe,
+                plan.changes.actions[-1].probe,
+                kept,
             ),
         )
 

@@ -1,6 +1,7 @@
 """The SQL texts for the steps of a cycle."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from tideline.delivery.compare.changes import Action
 from tideline.delivery.databases.base import Change, Database
@@ -38,6 +39,15 @@ class Transaction:
             yield _update(member, member.old, values, None)
         elif member.goes:
             yield _delete(member, change)
+        elif member.is_kept:
+            # It gets back what it gave up, or what a cascade changed. An update is its marking.
+            pointers = (
+                layout.table.named(k.columns) for k in layout.links if k.child == layout.table.id
+            )
+            moved = {*member.parked, *chain.from_iterable(pointers)}
+            values = {c: member.old[c] for c in layout.updated if c in moved} | member.postponed
+            if values or change is not None:
+                yield _update(member, member.old, values, None if change is None else Change.DELETE)
         elif change is Change.INSERT or member.is_lifted:
             values = {**member.new, **member.postponed, **self._kept.get(member, {})}
             yield Action(layout, Change.INSERT, change, tuple(values)), _row([*values.values()])
@@ -47,12 +57,14 @@ class Transaction:
 
     def _set_aside(self, member: CycleRow) -> Iterator[tuple[Action, str]]:
         layout = member.layout
-        if layout.left_to_server and member.has_key:
+        # A row that only makes way keeps its time stamp too.
+        stamp = [layout.stamp] if layout.stamp and member.change is None else []
+        if (columns := [*layout.left_to_server, *stamp]) and member.has_key:
             key = _row([member.old[column] for column in layout.key]).encode()
             statements, values = self._database.statements.set_aside(
-                layout.table, layout.key, key, layout.left_to_server, slot=len(self._kept)
+                layout.table, layout.key, key, columns, slot=len(self._kept)
             )
-            self._kept[member] = dict(zip(layout.left_to_server, values, strict=True))
+            self._kept[member] = dict(zip(columns, values, strict=True))
             for statement in statements:
                 yield Action(layout, None, None), statement.sql.decode()
 

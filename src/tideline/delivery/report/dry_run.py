@@ -19,7 +19,7 @@ def planned_counts(plans: Sequence[Plan]) -> dict[str, Counts]:
     return {
         plan.name: Counts(
             plan.name,
-            plan.source_count,
+            plan.row_count,
             plan.found[Change.INSERT],
             plan.found[Change.UPDATE],
             plan.found[Change.DELETE] + plan.unused_count,

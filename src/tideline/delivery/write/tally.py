@@ -40,5 +40,5 @@ class Tally:
             if self.remaining - size >= sum(remaining.values()):
                 self.add(batch)
         for plan in plans:
-            self.tables[plan.name].row_count = plan.source_count
+            self.tables[plan.name].row_count = plan.row_count
             self.tables[plan.name].remaining = remaining[plan.name]

@@ -165,6 +165,8 @@ class Writer:
             and changes.actions[0].layout.is_order_free
             and not changes.actions[0].layout.is_scanned
             and not self._settings.spread
+            # An application that polls by the stamp needs the commits in its order.
+            and not changes.actions[0].layout.stamp
         )
         idle: SimpleQueue[Database] = SimpleQueue()
         idle.put(self._database)

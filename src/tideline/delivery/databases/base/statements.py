@@ -82,6 +82,10 @@ class Statements(ABC):
         """Arguments for DuckDB's `concat` that spell a value as a literal."""
         return values.literal_parts(column, value)
 
+    @abstractmethod
+    def now(self, column: Column) -> str:
+        """The server's time in UTC, as a value for this column."""
+
     def is_one_of(self, table: str, columns: Sequence[str], rows: bytes) -> bytes:
         """A condition on these columns of a table, which comes quoted."""
         return b"(%b) in (%b)" % (self.listed(columns).encode(), rows)

@@ -40,6 +40,9 @@ class MySqlStatements(Statements):
             return [f"if({value} is null, '', '_binary ')", *parts]
         return parts
 
+    def now(self, column: Column) -> str:
+        return "current_date" if column.kind is Kind.DATE else f"now({column.scale or 0})"
+
     def _in_hex(self, sql: str) -> str:
         return f"hex(cast({sql} as binary))"
 

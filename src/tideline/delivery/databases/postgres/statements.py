@@ -57,6 +57,9 @@ class PostgresStatements(Statements):
             rows = b"values (%b),%b offset 1" % (types.encode(), rows)
         return super().is_one_of(table, columns, rows)
 
+    def now(self, column: Column) -> str:
+        return f"statement_timestamp()::{column.declared}"
+
     def _in_hex(self, sql: str) -> str:
         return f"encode(convert_to(({sql})::text, 'UTF8'), 'hex')"
 

@@ -42,6 +42,10 @@ class SqliteStatements(Statements):
         # Only as a subquery does a list of pairs use the index.
         return super().is_one_of(table, columns, b"select * from (values %b)" % rows)
 
+    def now(self, column: Column) -> str:
+        clock = "" if column.type_name == "date" else " %H:%M:%f"
+        return f"strftime('%Y-%m-%d{clock}', 'now')"
+
     def _in_hex(self, sql: str) -> str:
         return f"iif(({sql}) is null, null, hex({sql}))"
 
