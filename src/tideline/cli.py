@@ -14,6 +14,8 @@ from tideline.delivery.urls import without_password
 from tideline.errors import TidelineError
 from tideline.sync.options import DESCRIPTION, DIFFERENT, EPILOG, UNFINISHED, add_options, misuse
 
+NEEDS_ATTENTION = 5
+
 
 class _UsageError(Exception):
     pass
@@ -53,6 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _add_upgrade(commands)
     _add_sample(commands)
     _add_sync(commands)
+    _add_status(commands)
     try:
         options, unknown = parser.parse_known_args(arguments)
         if unknown:
@@ -157,3 +160,26 @@ def _sync(options: argparse.Namespace) -> int:
         raise
     report.end(outcome)
     return {"out_of_time": UNFINISHED, "different": DIFFERENT}.get(outcome, 0)
+
+
+def _add_status(commands: Any) -> None:
+    parser = commands.add_parser(
+        "status",
+        help="say whether all is well with the dumps, deliveries and alerts",
+        description="Reads the folder TIDELINE_STATE and the database TIDELINE_SERVING_URL.",
+        epilog=f"Exits with {NEEDS_ATTENTION} for a day held back, a failed or stalled delivery or"
+        " an open alert; otherwise with 1 if something could not be read.",
+    )
+    add = parser.add_argument
+    add("urls", metavar="URL", nargs="*", help="also this database, as for sync --status")
+    add("--json", action="store_true", help="print one JSON object")
+    parser.set_defaults(run=_status)
+
+
+def _status(options: argparse.Namespace) -> int:
+    from tideline.status.facts import gather
+    from tideline.status.screen import as_json, as_text
+
+    facts = gather(options.urls)
+    print(as_json(facts) if options.json else as_text(facts))
+    return NEEDS_ATTENTION if facts.problems else 1 if facts.errors else 0

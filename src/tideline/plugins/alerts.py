@@ -23,6 +23,7 @@ from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
 from tideline.errors import TidelineError
 from tideline.plugins import lineage
+from tideline.status import save as status
 
 logger = AdapterLogger("tideline")
 
@@ -44,7 +45,6 @@ class Announcer:
         self._ended: dict[str, str | None] = {}
         self._delivering: set[str] = set()
         self._failed_by_alerts: set[str] = set()
-        self._tried: set[tuple[log.Notice, str]] = set()
 
     def report(self, call: Mapping[str, Any], code: Callable[[], str]) -> dict[str, list[str]]:
         """Answers `announce` with the lines to show, as `new`, `still_open` and `errors`."""
@@ -124,6 +124,7 @@ class Announcer:
                     for id, error in ended.items()
                 }
                 if nodes is not None:
+                    status.forget_other_dumps({id.rpartition(".")[2] for id in nodes})
                     found |= {s: [] for s in opened if s.split()[0] not in nodes and s not in found}
                 news = []
                 for scope, alerts in found.items():
@@ -182,16 +183,13 @@ class Announcer:
             return
         with self._cursor() as duck:
             waiting = log.unsent(duck)
-            for number, notice, sent_to in waiting:
-                for channel in self._channels:
-                    if channel.key in sent_to or (notice, channel.key) in self._tried:
-                        continue
-                    if channel.send(notice):
-                        log.mark_sent(duck, number, channel.key)
-                    else:
-                        self._tried.add((notice, channel.key))
-            if waiting:
-                log.forget_sent(duck, [channel.key for channel in self._channels])
+            if not (waiting and self._channels):
+                return
+            for channel in self._channels:
+                due = {number: notice for number, notice, to in waiting if channel.key not in to}
+                for number in channel.send_all(due):
+                    log.mark_sent(duck, number, channel.key)
+            log.forget_sent(duck, [channel.key for channel in self._channels])
 
     @cached_property
     def _channels(self) -> list[channels.Channel]:
@@ -213,6 +211,10 @@ class Announcer:
             duck.begin()
             yield duck
             duck.commit()
+            try:
+                status.save(duck)
+            except OSError as error:
+                self.warn(f"tideline status will be out of date: {error}")
 
 
 class DeliveryReport:

@@ -3,7 +3,6 @@
 import json
 import re
 
-from dbt.version import get_installed_version
 from support.project import ROOT
 from support.webhook import SECRET, Webhook
 
@@ -53,16 +52,14 @@ def test_each_channel_gets_an_alert_once_and_no_url_is_kept(new_shop, webhook):
 
 
 def test_a_failed_model_is_sent_and_nothing_passes_the_gate(new_shop, webhook):
-    """dbt 1.12 builds on after a failure if it is told to. 1.11 never does."""
-    knows_on_error = int(get_installed_version().minor) >= 12
-    config = "{{ config(on_error='continue') }}" if knows_on_error else ""
+    config = "{{ config(on_error='continue') }}"
     shop = new_shop(**MODELS | {"stock": config + MODELS["stock"]})
     shop.write("stock.json", [{"sku": "A1", "quantity": 0}])
     shop.dbt("run", "--select", "stock")
     shop.write("stock.json", "{")
     shop.env["TIDELINE_NOTIFY"] = webhook.url
     log = shop.dbt("build", ok=False).log
-    assert ("served was not delivered" in log) == knows_on_error
+    assert "served was not delivered" in log
     assert not (shop.state / "serving.sqlite").exists()
     [message] = webhook.take()
     assert message.startswith("stock failed: Malformed JSON")

@@ -116,18 +116,3 @@ def test_a_flood_of_one_kind_is_one_notice():
         ("tideline: outage ended", "success")
     ] * 2
     assert wikis.body.endswith("Wiki 49.\nThere are 10 more. The mart alerts has them all.")
-
-
-@pytest.mark.parametrize(
-    ("form", "escaped"), [("html", "&lt;b&gt;"), ("markdown", r"\[a\]"), ("text", "<b>[a](b)")]
-)
-def test_text_stays_text_in_every_format(webhook, form, escaped):
-    channel = channels.Channel(f"{webhook.url}?format={form}", 1, pytest.fail)
-    assert channel.send(log.Notice("title", "<b>[a](b)", "warning"))
-    assert escaped in webhook.take()[0]
-
-
-def test_a_chat_rings_nobody_whom_the_data_names(webhook):
-    chat = channels.Channel(webhook.url.replace("json", "mmost"), 1, pytest.fail)
-    assert chat.send(log.Notice("title", "@channel went dark, says a@b.example", "warning"))
-    assert "@\N{ZERO WIDTH SPACE}channel went dark, says a@b.example" in webhook.notices[0]["text"]

@@ -10,9 +10,11 @@ SECRET = "hook-s3cret"
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         notice = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.server.is_up:
+        self.server.request_count += 1
+        is_taken = self.server.is_up and self.server.takes(notice)
+        if is_taken:
             self.server.notices.append(notice)
-        self.send_response(200 if self.server.is_up else 500)
+        self.send_response(200 if is_taken else 500)
         self.end_headers()
 
     def log_message(self, *_):
@@ -26,6 +28,8 @@ class Webhook(HTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"json://127.0.0.1:{self.server_port}/{SECRET}"
         self.is_up = True
+        self.takes = lambda notice: True
+        self.request_count = 0
         self.notices = []
         threading.Thread(target=self.serve_forever, args=(0.02,)).start()
 

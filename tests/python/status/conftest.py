@@ -1,0 +1,1 @@
+from support.shop import new_shop  # noqa: F401
