@@ -116,6 +116,7 @@ test: lint serving/.venv/.ready  ## Lint, then run every test against a private 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	TIDELINE_STATE=target/lint $(BIN)/sqlfluff lint --processes 2 $(wildcard models tests analyses)
 
