@@ -104,8 +104,24 @@ jobs:
           : "${TIDELINE_SERVING_URL:?Set this secret, or the feed would go to a SQLite file}"
           .venv/bin/dbt build --selector ip_feed
 
+      # The cache may be out of reach for a day. A new state must not then hide the one it holds.
+      - name: Check that the history was found
+        id: history
+        if: ${{ !cancelled() }}
+        env:
+          IS_LOST: >-
+            ${{ github.event_name == 'schedule' && github.run_number > 1
+            && steps.restore.outcome != 'skipped' && !steps.restore.outputs.cache-matched-key }}
+        run: |
+          [[ $IS_LOST == true ]] || exit 0
+          echo "The cache gave no state, so this run had no history and saves none. The delivery is"
+          echo "not affected. If the state is gone for good, run this workflow by hand to start anew."
+          exit 1
+
       - name: Save the state
-        if: ${{ !cancelled() && steps.restore.outcome != 'skipped' && steps.build.outcome != 'skipped' }}
+        if: >-
+          ${{ !cancelled() && steps.restore.outcome != 'skipped' && steps.build.outcome != 'skipped'
+          && steps.history.outcome != 'failure' }}
         uses: actions/cache/save@v5
         with:
           path: state

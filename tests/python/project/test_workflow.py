@@ -169,3 +169,9 @@ def test_a_missing_secret_stops_the_build(runner):
     code, output = runner("Build, test and deliver")
     assert code != 0
     assert "Set this secret" in output
+
+
+def test_a_scheduled_run_that_finds_no_state_says_so(runner):
+    code, output = runner("Check that the history was found", IS_LOST="true")
+    assert code != 0
+    assert "run this workflow by hand" in output
