@@ -14,9 +14,6 @@ tideline:
         TimeZone: UTC
       plugins:
         - module: tideline.plugins.files
-          # Makes dbt's own process quicker: see docs/how-it-works.md. Remove it if you call dbt
-          # inside another program.
-          config: {tune_python: true}
         - module: tideline.plugins.database
         - module: tideline.plugins.publishing
 

@@ -15,24 +15,6 @@ macros:
     description: >
       Runs a test on the partitions that its own ledger lacks, and records them if they pass.
 
-  - name: materialization_table_duckdb
-    description: Gives what dbt-duckdb's own does, in fewer steps where the model is plain.
-
-  - name: materialization_view_duckdb
-    description: Gives what dbt-duckdb's own does, in fewer steps where the model is plain.
-
-  - name: swap_in
-    description: Builds the model as a draft and puts that in its place, in one transaction.
-    arguments:
-      - {name: type, type: string, description: "`table` or `view`."}
-
-  - name: is_plain_model
-    description: >
-      Whether the model is SQL in an ordinary DuckDB database, keeps its type, and has no hooks,
-      indexes, constraints, grants or persisted docs.
-    arguments:
-      - {name: type, type: string, description: "`table` or `view`."}
-
   - name: duckdb__list_schemas
     description: dbt-duckdb's own, for a database whose name comes in quotes.
     arguments:

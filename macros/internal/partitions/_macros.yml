@@ -148,6 +148,7 @@ macros:
     docs: {show: false}
     arguments:
       - {name: node_id, type: string, description: The `unique_id` of a model or test.}
+      - {name: nodes, type: "optional[list[any]]", description: "Its `code_behind`, if at hand."}
 
   - name: code_behind
     description: >
@@ -156,12 +157,6 @@ macros:
     docs: {show: false}
     arguments:
       - {name: node_id, type: string, description: The `unique_id` of a model or test.}
-
-  - name: upstream_is_selected
-    description: Whether this run builds every model and seed in `code_behind`.
-    docs: {show: false}
-    arguments:
-      - {name: node_id, type: string, description: The `unique_id` of a model.}
 
   - name: column_types
     description: The names and types of a query's columns.

@@ -1,6 +1,6 @@
-{% macro code_version(node_id) %}
+{% macro code_version(node_id, nodes=none) %}
     {%- set texts, macro_ids = [], [] -%}
-    {%- for node in tideline.code_behind(node_id) -%}
+    {%- for node in nodes or tideline.code_behind(node_id) -%}
         {%- do texts.append(node.raw_code or node.checksum.checksum) -%}
         {%- do macro_ids.extend(node.depends_on.macros) -%}
         {#- dbt does not note a call that stands under `if execute`. -#}
@@ -28,19 +28,13 @@
 
 {% macro code_behind(node_id) %}
     {%- set follows_code = ('view', 'table', 'ephemeral', 'external', 'seed', 'incremental_partitions') -%}
-    {%- set found, waiting = {}, [node_id] -%}
-    {%- for id in waiting if id in graph.nodes and id not in found -%}
-        {%- set node = graph.nodes[id] -%}
-        {%- if id == node_id or node.config.materialized in follows_code -%}
-            {%- do found.update({id: node}) -%}
-            {%- do waiting.extend(node.depends_on.get('nodes', [])) -%}
+    {%- set found, waiting = [], [node_id] -%}
+    {%- for id in waiting -%}
+        {%- set node = graph.nodes.get(id) -%}
+        {%- if node and (id == node_id or node.config.materialized in follows_code) -%}
+            {%- do found.append(node) -%}
+            {%- do waiting.extend(node.depends_on.get('nodes', []) | unique(true) | reject('in', waiting) | list) -%}
         {%- endif -%}
     {%- endfor -%}
-    {{ return(found.values() | sort(attribute='unique_id')) }}
-{% endmacro %}
-
-
-{% macro upstream_is_selected(node_id) %}
-    {%- set built = tideline.code_behind(node_id) | rejectattr('config.materialized', 'eq', 'ephemeral') -%}
-    {{ return(built | map(attribute='unique_id') | reject('in', selected_resources) | list == []) }}
+    {{ return(found | sort(attribute='unique_id')) }}
 {% endmacro %}

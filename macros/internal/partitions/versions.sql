@@ -7,7 +7,8 @@
     {%- set column, settings = config.meta_get('partition_by'), settings or config.meta_get('settings') -%}
     {%- set look_back = tideline.stale_markers(sql) | map('last') | map('int') | max | default(0) -%}
     {#- Not through ref(), which has no rows under --empty. -#}
-    {%- set node = graph.nodes.values() | selectattr('name', 'eq', tideline.versions_model()) | first -%}
+    {%- set name = tideline.versions_model() -%}
+    {%- set node = graph.nodes.get('model.' ~ model.package_name ~ '.' ~ name) or graph.nodes.values() | selectattr('name', 'eq', name) | first -%}
     {%- set versions = tideline.relation_of(node) -%}
     {%- if node.config.materialized == 'incremental_partitions' -%}
         {%- set versions = tideline.built_partitions(versions) -%}

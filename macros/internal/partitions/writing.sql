@@ -1,11 +1,13 @@
 {% macro build_partitions(column, ledger) %}
     {%- set wanted = tideline.wanted_versions(sql) -%}
-    {%- set code = tideline.code_version(model.unique_id) -%}
+    {%- set nodes = tideline.code_behind(model.unique_id) -%}
+    {%- set code = tideline.code_version(model.unique_id, nodes) -%}
     {%- set stored = tideline.stored_partitions(wanted, ledger) -%}
 
     {#- A model upstream that this run left out may still hold the rows of its earlier SQL. The
         mark makes the first run that selects them all build these partitions once more. -#}
-    {%- set is_confirmed = tideline.upstream_is_selected(model.unique_id) -%}
+    {%- set left_out = nodes | rejectattr('unique_id', 'in', selected_resources) -%}
+    {%- set is_confirmed = left_out | rejectattr('config.materialized', 'eq', 'ephemeral') | list == [] -%}
     {%- set code = code if is_confirmed or code in stored | map(attribute='code_version') else code ~ ' unconfirmed' -%}
     {#- After --empty, the versions model may list nothing until it is built again. -#}
     {%- if stored and not is_confirmed and not tideline.query_rows('select 1 from ' ~ wanted ~ ' limit 1') -%}
