@@ -111,7 +111,10 @@ class Source:
         """Those of the holder's columns that are asked for."""
         if unknown := [n for n in self.columns if n.lower() not in map(str.lower, names)]:
             raise TidelineError(f"{holder} has no column {', '.join(unknown)}.")
-        return [n for n in names if not self.columns or n.lower() in map(str.lower, self.columns)]
+        return [name for name in names if not self.leaves_out(name)]
+
+    def leaves_out(self, name: str) -> bool:
+        return bool(self.columns) and name.lower() not in map(str.lower, self.columns)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--key", metavar="A,B", type=_names, default=(), help=f"what identifies a row{each}")
     add("--keyless", action="store_true", help="replace changed rows if no key identifies them")
     add("--columns", metavar="A,B", type=_names, default=(), help=f"only these columns{each}")
-    add("--where", metavar="SQL", help="only these rows, of the source and the target alike")
+    add(
+        "--where",
+        metavar="SQL",
+        help="only these rows, of the source and the target alike. A target that lacks one of its"
+        " columns must hold no other rows",
+    )
     add("--as-of", metavar="DATE", type=_moment, help="the data's date; an older one is refused")
 
     add = parser.add_argument_group("rows that the source lacks, and times of change").add_argument

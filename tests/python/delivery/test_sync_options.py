@@ -90,6 +90,27 @@ def test_columns_leaves_the_others_alone(pair):
     assert sorted(pair.target.query("select * from narrow")) == [(1, 1), (2, 2)]
 
 
+@pytest.mark.parametrize("is_file", [False])
+def test_where_may_use_a_column_that_is_left_out(pair, tmp_path, is_file):
+    def run(rows, target, *options):
+        source = tmp_path / "t.csv"
+        source.write_text("id,v,stock\n" + rows.replace(" ", "\n"))
+        pair.source.query("delete from t")
+        pair.source.query(f"insert into t values ({rows.replace(' ', '), (')})")
+        options = ("--key", "id", "--columns", "v", "--where", "stock > 9 and v < 7", *options)
+        sync(source if is_file else "t", target, *options, **pair.urls)
+        return sorted(pair.target.query(f"select * from {target}"))
+
+    pair.fill(
+        "id int primary key, v int, stock int", "(0, 0, 0)", "(1, 0, 10), (8, 0, 10), (9, 0, 0)"
+    )
+    assert run("1,1,10 2,1,10 3,1,2 4,7,10", "subset") == [(1, 1), (2, 1)]
+    assert run("1,2,10 2,1,2 3,1,10", "subset") == [(1, 2), (3, 1)]
+    run("1,2,10 2,1,2 3,1,10", "subset", "--check")
+    # A target that has the column is limited by it too.
+    assert run("1,2,99 9,1,2", "t") == [(1, 2, 10), (9, 0, 0)]
+
+
 def test_a_pattern_takes_its_tables_as_of_one_moment(pair, monkeypatch):
     for name in ("shop_a", "shop_b", "other", "tideline_deliveries"):
         pair.source.query(f"create table {name} (n int)")

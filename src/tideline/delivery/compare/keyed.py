@@ -117,7 +117,7 @@ class KeyedPlanner:
         if pair.narrowing:
             return pair.create(self._held, f"select {selected} from {pair.narrowing.held}")
         count = pair.read_back(self._held, columns, selected)
-        if layout.source.where:
+        if layout.where:
             count += add_rows_that_move_in(pair, self._held, columns, selected)
         return count
 

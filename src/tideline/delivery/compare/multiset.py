@@ -60,7 +60,7 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
         from (select *, unnest(range(missing)) from differences where missing > 0)
         """,
     )
-    if layout.source.where:
+    if layout.where:
         require_inside(pair, changed)
     if layout.key:
         _pair_by_key(pair)

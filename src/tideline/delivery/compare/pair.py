@@ -143,7 +143,7 @@ class TablePair:
 
         With `keys`, only those whose key is in one of these batches.
         """
-        layout, where = self.layout, where or self.layout.source.where or "true"
+        layout, where = self.layout, where or self.layout.where or "true"
         if layout.is_new:
             return
         present = [column for column in columns if column not in layout.added]

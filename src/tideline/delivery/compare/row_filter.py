@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from tideline.delivery import values
 from tideline.delivery.compare.collation import add_index_values
 from tideline.delivery.compare.download import load
 from tideline.delivery.compare.pair import INSERT, TablePair
@@ -15,9 +16,12 @@ def with_file_filtered(pair: TablePair) -> TablePair:
     layout, source, chosen = pair.layout, pair.layout.source, pair.temp("chosen")
     if not (source.where and source.file_name):
         return pair
-    named = _used(pair, layout.expressions)
-    rows = f"select tideline_row, {pair.aliased(named)} from {source.relation} as tideline_row"
-    _keep_inside(pair, chosen, rows)
+    used = _file_values(pair, source.where) or dict([*layout.expressions.items()][:1])
+    names = {column: f"c{number}" for number, column in enumerate(used)}
+    rows = (
+        f"select tideline_row, {pair.aliased(used, names)} from {source.relation} as tideline_row"
+    )
+    _keep_inside(pair, chosen, rows, names)
     source = replace(source, relation=f"(select tideline_row.* from {chosen})")
     return replace(pair, layout=replace(layout, source=source))
 
@@ -26,7 +30,7 @@ def add_rows_that_move_in(
     pair: TablePair, held: str, columns: Sequence[Column], selected: str
 ) -> int:
     """Add to `held` the rows outside the condition whose key the source has inside it."""
-    layout, is_outside = pair.layout, f"{pair.layout.source.where} is not true"
+    layout, is_outside = pair.layout, f"{pair.layout.where} is not true"
     if layout.is_new or not pair.create(
         "unheld",
         f"select {pair.key} from {pair.source_rows} as wanted"
@@ -47,20 +51,38 @@ def require_inside(pair: TablePair, changed: str) -> None:
     """With no key to find it by, a row that lands outside would be inserted again in every run."""
     layout, rows = pair.layout, f"from {changed} where change = {INSERT}"
     [(count,)] = pair.rows(f"select count(*) {rows}")
-    if count and not layout.source.file_name and _keep_inside(pair, "inside", rows) < count:
+    if not count or layout.source.file_name:
+        return
+    used = layout.table.named(mentioned((c.name for c in layout.table.columns), str(layout.where)))
+    named = {c: pair.names.get(c, "") for c in used or layout.columns[:1]}
+    # What a new row gets in a column that is not sent is unknown.
+    if not all(named.values()) or _keep_inside(pair, "inside", rows, named) < count:
         raise TidelineError(
-            f"Some rows meet --where in the source, but would not in {layout.table.name}, which"
+            f"Some rows meet --where in the source, but might not in {layout.table.name}, which"
             " has no key to find them by. Nothing was written. Give a key, or a condition that"
             " means the same to both."
         )
 
 
-def _used(pair: TablePair, named: Mapping[Column, str]) -> dict[Column, str]:
-    names = mentioned((column.name for column in named), str(pair.layout.source.where))
-    return {c: named[c] for c in pair.layout.table.named(names) or pair.layout.columns[:1]}
+def _file_values(pair: TablePair, where: str) -> dict[Column, str]:
+    """The file's values in the columns that the condition uses, whether or not they are sent."""
+    layout, source, types = pair.layout, pair.layout.source, pair.database.types
+    in_file = {row[0]: row[1] for row in pair.rows(f"describe from {source.relation}")}
+    sent = layout.table.named(mentioned((column.name for column in layout.columns), where))
+    found = {column: layout.expressions[column] for column in sent}
+    for name in filter(source.leaves_out, mentioned(in_file, where)):
+        column = layout.table.column(name) or (
+            types.declared_column(name, source.types[name])
+            if name in source.types
+            else types.new_column(name, in_file[name], 0)
+        )
+        column = replace(column, nullable=True)
+        found[column] = values.from_model(
+            column, values.identifier(name), in_file[name], layout.table.name
+        )
+    return found
 
 
-def _keep_inside(pair: TablePair, into: str, rows: str) -> int:
-    named = _used(pair, pair.names)
+def _keep_inside(pair: TablePair, into: str, rows: str, named: Mapping[Column, str]) -> int:
     meets = f"case when {pair.layout.source.where} then 1 end"
     return add_index_values(pair, into, rows, [KeyPart(tuple(c.name for c in named), meets)], named)

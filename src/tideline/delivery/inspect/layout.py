@@ -60,6 +60,8 @@ class Layout:
     mark: Column | None = None
     # The column that gets the time of each write. It is never compared.
     stamp: Column | None = None
+    # The source's condition, unless the table lacks its columns and so holds just those rows.
+    where: str | None = None
 
     @property
     def columns(self) -> list[Column]:
@@ -170,12 +172,15 @@ def match(
     """`delivered` are the columns that an owned table has had from the source."""
     existing = database.catalog.describe(source.table)
     types = {row[0]: row[1] for row in duck.execute(f"describe from {source.relation}").fetchall()}
+    every = [column.name for column in source.original.columns] if source.original else [*types]
     types = {n: t for n, t in types.items() if _is_asked_for(database, n, source, existing)}
     spelling = {name.lower(): name for name in types}
     named = [*source.key, *source.compare, *source.ignore, *source.max_loss, *source.types]
     named += [name for index in source.indexes for name in index.columns]
     filled = [name.lower() for name in source.filled_columns]
-    if unknown := [name for name in named if name.lower() not in (*spelling, *filled)]:
+    left_out = [name for name in every if source.leaves_out(name)]
+    known = {*spelling, *filled, *map(str.lower, left_out)}
+    if unknown := [name for name in named if name.lower() not in known]:
         raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
 
     new_table = NewTable(duck, database, source, types)
@@ -216,14 +221,7 @@ def match(
             f"{table.name} {'; it '.join(problems)}. Nothing was written. Change the source or"
             " the table so that they agree."
         )
-    left_out = (
-        c.name for c in (source.original.columns if source.original else ()) if c.name not in types
-    )
-    if not existing and (needed := mentioned(left_out, source.where or "")):
-        raise TidelineError(
-            f"--where uses {', '.join(needed)}, which the new table {table.name} would lack."
-            " Nothing was written. Add that to --columns."
-        )
+    is_subset = not all(map(table.column, mentioned(left_out, source.where or "")))
     key = choose_key(table, source, expressions)
     mark, stamp = mark_and_stamp.columns_of(database, source, table)
     if mark:
@@ -242,6 +240,7 @@ def match(
         () if existing else new_table.warnings,
         mark=mark,
         stamp=stamp,
+        where=None if is_subset else source.where,
     )
 
 
@@ -269,7 +268,7 @@ def relate(
     incoming = [key for key in keys if key.parent == here and not key.is_temporal]
     outside = [key for key in incoming if key.child not in together]
     protected = [key for key in outside if not key.is_from(may_cascade)]
-    if where := layout.source.where:
+    if where := layout.where:
         # The rows that the condition leaves out are outside the delivery too.
         outside += [
             replace(k, only=f"{where} is not true") for k in incoming if k.child in together
@@ -292,6 +291,8 @@ def _as_fed(column: Column, source: Source) -> Column:
 
 
 def _is_asked_for(database: Database, name: str, source: Source, table: Table | None) -> bool:
+    if source.leaves_out(name):
+        return False
     if name not in source.incidental or name.lower() in map(str.lower, source.key):
         return True
     column = table and table.column(name)

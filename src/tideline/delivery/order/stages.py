@@ -9,10 +9,10 @@ from tideline.delivery.compare.changes import Changes
 from tideline.delivery.compare.download import load_rows
 from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.compare.plan import Plan
-from tideline.delivery.databases.base import Change
+from tideline.delivery.databases.base import Change, Database
 from tideline.delivery.order.cycle_row import CycleRow
 from tideline.delivery.order.cycles import Cycle, Edge
-from tideline.delivery.order.dependencies import EDGES, Link, find_dependencies
+from tideline.delivery.order.dependencies import EDGES, Link, Reason, find_dependencies
 from tideline.delivery.order.graph import is_cycle, waves
 from tideline.delivery.order.steps import Transaction
 from tideline.delivery.order.temporary_values import TemporaryValues
@@ -84,9 +84,9 @@ class _Sorter:
 
     def __init__(self, plans: Sequence[Plan], links: Sequence[Link], first_stage: int) -> None:
         self._plans, self._links, self._stage = plans, links, first_stage
-        self._sides = plans[0].pair
+        self._pair = plans[0].pair
         self._waits_for: dict[int, list[int]] = defaultdict(list)
-        for first, second in self._sides.rows(f"select first, second from {EDGES} order by all"):
+        for first, second in self._pair.rows(f"select first, second from {EDGES} order by all"):
             self._waits_for[second].append(first)
         self._waves = waves(self._waits_for)
         self._unwritten = {id for wave in self._waves for one in wave for id in one}
@@ -111,7 +111,7 @@ class _Sorter:
                 for one in self._sort_wave(wave, edges, temporary_values)
             ]
             if len(self._unwritten) == left:
-                raise _no_order(edges[stuck[0][0]])
+                raise _no_order(edges[stuck[0][0]], self._pair.database)
 
     def _sort_wave(
         self,
@@ -126,11 +126,11 @@ class _Sorter:
         self._unwritten.difference_update(single)
         self._stage += 1
         cycles = [one for one in ready if one[0] in edges]
-        transaction, stuck = Transaction(self._sides.database), []
+        transaction, stuck = Transaction(self._pair.database), []
         for one in cycles:
-            self._sides.check()
+            self._pair.check()
             temporary_values.busy.update(one)
-            if stages := Cycle(edges[one[0]], self._sides.database, temporary_values).untangle():
+            if stages := Cycle(edges[one[0]], self._pair.database, temporary_values).untangle():
                 transaction.add(stages)
             else:
                 temporary_values.busy.difference_update(one)
@@ -140,7 +140,7 @@ class _Sorter:
                 self._commit(transaction)
                 self._unwritten -= temporary_values.busy
                 temporary_values.release()
-                transaction = Transaction(self._sides.database)
+                transaction = Transaction(self._pair.database)
         return stuck
 
     def _is_ready(self, component: list[int]) -> bool:
@@ -158,10 +158,10 @@ class _Sorter:
     def _edges_within(self, cycles: Sequence[list[int]]) -> dict[int, list[Edge]]:
         """The edges of each cycle, under the id of its first row."""
         cycle_of = {id: one[0] for one in cycles for id in one}
-        load_rows(self._sides.duck, "in_cycles", "f0::bigint as id", [(id,) for id in cycle_of])
+        load_rows(self._pair.duck, "in_cycles", "f0::bigint as id", [(id,) for id in cycle_of])
         members = {id: member for plan in self._plans for id, member in _members(plan)}
         edges = defaultdict(list)
-        for first, second, link in self._sides.rows(
+        for first, second, link in self._pair.rows(
             f"from {EDGES} semi join in_cycles on first = id order by all"
         ):
             if cycle_of[first] == cycle_of.get(second):
@@ -194,13 +194,25 @@ def _members(plan: Plan) -> Iterable[tuple[int, CycleRow]]:
         )
 
 
-def _no_order(edges: Sequence[Edge]) -> TidelineError:
-    places = {
-        f"{first.layout.table.name} ({', '.join(column.name for column in link.first)})"
-        for first, _, link in edges
-    }
+def _no_order(edges: Sequence[Edge], database: Database) -> TidelineError:
+    """Names the columns that would have to hold a temporary value, and what would let them."""
+    places, keys = set(), {}
+    for first, second, link in edges:
+        row, columns = (
+            (second, link.second) if link.reason is Reason.PROVIDES else (first, link.first)
+        )
+        places.add(f"{row.layout.table.name} ({', '.join(column.name for column in columns)})")
+        if (key := link.foreign_key) and key.name and not key.is_deferred:
+            name = database.statements.quote(key.name)
+            keys[key] = f"alter table {key.child_sql} alter constraint {name} deferrable;"
+    way_on = "Let one of these columns take NULL"
+    if keys:
+        way_on += f", or let the foreign keys be checked at commit: {' '.join(keys.values())}"
+    elif database.catalog.dialect == "mysql" and any(link.foreign_key for *_, link in edges):
+        way_on += ", or write these rows yourself in a session with foreign_key_checks = 0."
+    else:
+        way_on += ", or change these rows in two deliveries."
     return TidelineError(
         f"Some rows wait for each other through {' and '.join(sorted(places))}, and none of them"
-        " has a value that it could hold meanwhile. Nothing was written. Let one of these columns"
-        " take NULL, or change these rows in two deliveries."
+        f" has a value that it could hold meanwhile. Nothing was written. {way_on}"
     )
