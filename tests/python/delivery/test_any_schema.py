@@ -16,7 +16,7 @@ from support.delivery import SqliteFile
 from tideline.errors import TidelineError
 
 FIRST, DRAWS = int(os.environ.get("SCHEMA_SEED", 0)), int(os.environ.get("SCHEMA_DRAWS", 50))
-# Draws with rare kinds of cycle: through a row that points to itself, and one that is lifted.
+# Draws with rare kinds of cycle: through a row that points to itself, and one that is reinserted.
 RARE = [1330, 1376, 5817]
 
 

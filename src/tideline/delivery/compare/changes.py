@@ -132,7 +132,7 @@ class Changes:
     byte_count: int = 0
     # The bytes of rows that one statement has room for.
     room: int = 0
-    # Whether the rows also have a `stage`, within which their order is free, and `is_glued`.
+    # Whether the rows also have a `stage`, within which their order is free, and `joins_next`.
     is_staged: bool = False
 
     @classmethod
@@ -218,7 +218,7 @@ class Changes:
         return statements
 
     def _rows(self, clauses: str) -> list[Row]:
-        fields = "action, encode(text)" + ", stage, is_glued" * self.is_staged
+        fields = "action, encode(text)" + ", stage, joins_next" * self.is_staged
         return self.duck.execute(f"select {fields} from {self.name} {clauses}").fetchall()
 
 

@@ -1,4 +1,4 @@
-"""Spelling the rows that differ as SQL for the database, in the order of writing."""
+"""Turning the rows that differ into SQL for the database, in the order of writing."""
 
 from collections import Counter
 

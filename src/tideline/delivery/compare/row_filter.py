@@ -41,7 +41,7 @@ def add_rows_that_move_in(
     is_listed = not (layout.is_scanned or pair.rows(f"from unheld where {has_null} limit 1"))
     packs = pair.read(columns, is_outside, keys=pair.key_batches("unheld") if is_listed else None)
     load(pair.duck, "outside", columns, selected, packs, pair.check, overlap=not is_listed)
-    # What a unique index finds for a key is that row, even in another spelling.
+    # What a unique index finds for a key is that row, even in another case.
     is_meant = f"semi join unheld on {pair.same_key('outside', 'unheld')}"
     found = "" if is_listed and layout.respells else is_meant
     return int(pair.rows(f"insert into {held} select outside.* from outside {found}")[0][0])

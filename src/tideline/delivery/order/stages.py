@@ -44,7 +44,7 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
         if plan.changes
     )
     query = f"""
-        select action, text, coalesce(stage, 0) as stage, false as is_glued, place, source
+        select action, text, coalesce(stage, 0) as stage, false as joins_next, place, source
         from ({usual})
         left join (select id, max(stage) as stage from stages group by id) using (id)
         where id not in (select id from in_cycles)
@@ -53,11 +53,13 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
         load_rows(pair.duck, "placed", "f0::bigint, f1::int", sorter.placed)
         pair.rows("insert into stages from placed")
     if sorter.steps:
-        fields = "f0::int as action, f1 as text, f2::int as stage, f3::boolean as is_glued, f4::int"
+        fields = (
+            "f0::int as action, f1 as text, f2::int as stage, f3::boolean as joins_next, f4::int"
+        )
         load_rows(pair.duck, "steps", fields, sorter.steps)
         query += " union all select *, 0 from steps"
     query = (
-        f"select action, null as first_key, text, stage, is_glued from ({query})"
+        f"select action, null as first_key, text, stage, joins_next from ({query})"
         " order by stage, if(stage = 0, source, 0), place"
     )
     name = pair.temp("script")
@@ -103,7 +105,7 @@ class _Sorter:
             most=max(map(len, cycles), default=0) + SHARED_ROWS,
             unwritten=self._unwritten,
         )
-        # A cycle may need a parent to stand in that is written later, so it gets further tries.
+        # A cycle may need a temporary parent that is written later, so it gets further tries.
         while left := len(self._unwritten):
             stuck = [
                 one
@@ -119,7 +121,7 @@ class _Sorter:
         edges: Mapping[int, list[Edge]],
         temporary_values: TemporaryValues,
     ) -> list[list[int]]:
-        """Place what is ready. Gives the cycles that could not be untangled."""
+        """Place what is ready. Gives the cycles that could not be resolved."""
         ready = [one for one in wave if self._is_ready(one)]
         single = [one[0] for one in ready if one[0] not in edges]
         self.placed += [(id, self._stage) for id in single]
@@ -130,12 +132,14 @@ class _Sorter:
         for one in cycles:
             self._pair.check()
             temporary_values.busy.update(one)
-            if stages := Cycle(edges[one[0]], self._pair.database, temporary_values).untangle():
+            if stages := Cycle(edges[one[0]], self._pair.database, temporary_values).resolve():
                 transaction.add(stages)
             else:
                 temporary_values.busy.difference_update(one)
                 stuck.append(one)
-            is_full = len(temporary_values.busy) >= SHARED_ROWS or temporary_values.are_spent
+            is_full = (
+                len(temporary_values.busy) >= SHARED_ROWS or temporary_values.need_new_transaction
+            )
             if is_full or not stages or one is cycles[-1]:
                 self._commit(transaction)
                 self._unwritten -= temporary_values.busy
@@ -159,17 +163,17 @@ class _Sorter:
         """The edges of each cycle, under the id of its first row."""
         cycle_of = {id: one[0] for one in cycles for id in one}
         load_rows(self._pair.duck, "in_cycles", "f0::bigint as id", [(id,) for id in cycle_of])
-        members = {id: member for plan in self._plans for id, member in _members(plan)}
+        rows = {id: row for plan in self._plans for id, row in _cycle_rows(plan)}
         edges = defaultdict(list)
         for first, second, link in self._pair.rows(
             f"from {EDGES} semi join in_cycles on first = id order by all"
         ):
             if cycle_of[first] == cycle_of.get(second):
-                edges[cycle_of[first]].append((members[first], members[second], self._links[link]))
+                edges[cycle_of[first]].append((rows[first], rows[second], self._links[link]))
         return dict(edges)
 
 
-def _members(plan: Plan) -> Iterable[tuple[int, CycleRow]]:
+def _cycle_rows(plan: Plan) -> Iterable[tuple[int, CycleRow]]:
     pair = plan.pair
     if not plan.layout.watched:
         return

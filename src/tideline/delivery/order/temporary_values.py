@@ -40,25 +40,25 @@ class TemporaryValues:
         self._tables, self._most, self._unwritten = tables, most, unwritten
         self._values: dict[tuple[str, Column], list[str]] = {}
         self._parents: dict[ForeignKey, list[Parent]] = {}
-        self._drawn: Counter[object] = Counter()
+        self._given_out: Counter[object] = Counter()
         # The rows that the transaction writes.
         self.busy: set[int] = set()
-        # Whether another cycle in this transaction could go short, or move a parent that stands in.
-        self.are_spent = False
+        # Whether another cycle in this transaction could run out, or move a temporary parent.
+        self.need_new_transaction = False
 
     def release(self) -> None:
-        self._drawn.clear()
+        self._given_out.clear()
         self.busy.clear()
-        self.are_spent = False
+        self.need_new_transaction = False
 
     def unused(self, layout: Layout, column: Column) -> str | None:
         """A value that no row has in this column, before the delivery or after."""
         pool = layout.table.id, column
         if pool not in self._values:
             self._values[pool] = self._find_unused(self._tables[layout.table.id], column)
-        found, place = self._values[pool], self._drawn[pool]
-        self._drawn[pool] += 1
-        self.are_spent |= len(found) < self._most
+        found, place = self._values[pool], self._given_out[pool]
+        self._given_out[pool] += 1
+        self.need_new_transaction |= len(found) < self._most
         return found[place] if place < len(found) else None
 
     def parent(self, key: ForeignKey, is_unique: bool) -> list[str] | None:
@@ -66,13 +66,13 @@ class TemporaryValues:
         if key not in self._parents:
             self._parents[key] = self._find_parents(key, is_unique)
         found = self._parents[key]
-        while self._drawn[key] < len(found):
-            id, old, new = found[self._drawn[key]]
+        while self._given_out[key] < len(found):
+            id, old, new = found[self._given_out[key]]
             values = old if id in self._unwritten else new
             is_usable = values and (old == new or id not in self.busy)
-            self._drawn[key] += is_unique or not is_usable
+            self._given_out[key] += is_unique or not is_usable
             if is_usable:
-                self.are_spent |= (old != new and id in self._unwritten) or (
+                self.need_new_transaction |= (old != new and id in self._unwritten) or (
                     is_unique and len(found) < self._most
                 )
                 return values
