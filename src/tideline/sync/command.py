@@ -22,6 +22,7 @@ from tideline.delivery.urls import ServerUrl, Url, parse_url, source_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
 from tideline.sync import files, tables
+from tideline.sync.failures import noting_failure
 from tideline.sync.options import column_of, columns_of, shares_of
 from tideline.sync.report import Report
 
@@ -33,6 +34,8 @@ def sync(options: argparse.Namespace, report: Report) -> str:
     control = Control(report.log, report.warn, on_progress=report.on_progress)
     with ExitStack() as stack:
         stack.enter_context(_stopped_by_signals(control))
+        if options.status and not _settings(options, ()).dry_run:
+            stack.enter_context(noting_failure(*_target(options)))
         spill = stack.enter_context(tempfile.TemporaryDirectory(prefix="tideline-"))
         duck = stack.enter_context(_open_duckdb(spill))
         control.deadline = _settings(options, ()).deadline(report.started)
@@ -108,6 +111,12 @@ def _open_sources(
 
 def _is_mysql(url: Url) -> bool:
     return isinstance(url, ServerUrl) and not url.is_postgres
+
+
+def _target(options: argparse.Namespace) -> tuple[Url, str]:
+    if options.tables:
+        return serving_url(), ",".join(options.tables)
+    return _locate(options.target, "TARGET", serving_url)
 
 
 def _locate(argument: str, origin: str, default: Callable[[], Url]) -> tuple[Url, str]:

@@ -4,6 +4,7 @@ import pytest
 from support.delivery import numbered, sync
 
 from tideline.errors import TidelineError
+from tideline.sync.failures import failures
 
 
 @pytest.fixture
@@ -46,6 +47,17 @@ def test_a_file_that_was_cut_short_is_refused(either, people):
     assert either.count() == 1000
     assert "50 deleted" in people(950, 1000)
     assert "164 deleted" in people(786, 1000, "--max-shrink", "0.2")
+
+
+def test_a_refused_sync_with_a_status_row_is_noted_until_it_succeeds(either, people):
+    people(100, 100, "--status")
+    people(1, 1, code=1)
+    assert not failures()
+    people(1, 1, "--status", code=1)
+    people(100, 100, "--status", "--dry-run")
+    assert [failure.table for failure in failures()] == ["t"]
+    people(100, 100, "--status")
+    assert not failures()
 
 
 @pytest.mark.parametrize("count", [30, 5000])

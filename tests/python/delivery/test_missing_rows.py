@@ -3,7 +3,9 @@
 from datetime import datetime, timedelta
 
 import pytest
-from support.delivery import BY_HASH, numbered, sync
+from dumps.shop import DELIVERY, add_model, declare, new_shop
+from support.delivery import BY_HASH, SqliteFile, numbered, sync
+from test_narrowing import day, holds, second_day
 
 from tideline.delivery.inspect.last_delivery import now
 from tideline.errors import TidelineError
@@ -135,13 +137,13 @@ def test_the_guards_count_a_marked_row_as_removed_and_then_no_more(sqlite):
 
 @pytest.mark.parametrize("options", [KEEP, MARK])
 def test_a_row_that_stays_keeps_its_lists(either, options):
-    def day(*ids):
+    def with_lists(*ids):
         parents = ", ".join(f"({id}, {id}0)" for id in ids)
         sets = {"s": (rows(parents, "position, s_id"), ["s_id", "position"])}
         return rows(parents, "id, s_id"), sets
 
     for ids, dry_run in (((1, 2), False), ((2,), True), ((2,), False), ((2,), True)):
-        model, sets = day(*ids)
+        model, sets = with_lists(*ids)
         either.deliver(model, sets=sets, dry_run=dry_run, **options)
         assert (either.counts["s"].deleted, either.counts["s"].row_count) == (0, 2)
     sets = {"s": (rows("(2, 30)", "position, s_id"), ["s_id", "position"])}
@@ -185,3 +187,41 @@ def test_an_index_that_leaves_marked_rows_out_frees_their_values(either):
     assert either.deliver(rows("(1, 'a')"), **MARK) == (1, 0, 1)
     assert either.deliver(rows("(5, 'a')"), **MARK) == (0, 1, 1)
     assert either.query("select id from t where deleted_at is null") == [(5,)]
+
+
+def test_an_update_of_few_columns_is_stamped_and_ordered_with_related_tables(either, monkeypatch):
+    def ranks(first, second):
+        return {"ranks": (rows(f"(1, {first}), (2, {second})"), [])}
+
+    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    either.query("create table ranks (id int primary key, v int unique)")
+    either.deliver(day(1), day=1, stamp="at", related=ranks(1, 2), **BY_HASH)
+    first = times(either, "at")
+    assert either.deliver(**second_day(), stamp="at", related=ranks(2, 3)) == (10, 97, 10)
+    assert holds(either, day(2))
+    assert sum(at != first.get(id) for id, at in times(either, "at").items()) == 107
+    assert either.query("select v from ranks order by id") == [(2,), (3,)]
+
+
+def test_a_dump_keeps_marks_and_stamps_its_records(new_project):
+    shop = new_shop(new_project)
+    declare(shop, "stock", "id", {"id": "integer", "tags": ["text"]})
+    add_model(shop, "tags", "{{ tideline.dump_list(ref('stock'), 'tags', member='tag') }}")
+    for name, arguments, columns in (
+        ("marked", 'mark_missing="deleted_at", stamp="updated_at"', "*"),
+        ("kept", "keep_missing=true", "id"),
+    ):
+        lists = "-- depends_on: {{ ref('tags') }}" * (columns == "*")
+        hook = DELIVERY.replace("()", f"({arguments})")
+        add_model(shop, name, f"{lists}{hook}select {columns} from {{{{ ref('stock') }}}}")
+    (shop.data / "stock").mkdir(parents=True)
+    for date, ids in (("20240601", (1, 2)), ("20240602", (2, 3))):
+        records = (f'{{"id": {id}, "tags": ["tag {id}"]}}\n' for id in ids)
+        (shop.data / f"stock/{date}.json").write_text("".join(records))
+        shop.dbt("build")
+    query = SqliteFile(shop.state / "serving.sqlite").query
+    assert query("select id from kept order by id") == [(1,), (2,), (3,)]
+    assert query(
+        "select tag, deleted_at = updated_at from marked join tags using (tags_id)"
+        " order by updated_at, id"
+    ) == [("tag 2", None), ("tag 1", 1), ("tag 3", None)]

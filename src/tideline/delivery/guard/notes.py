@@ -1,6 +1,7 @@
 """What the next run's guards must know of a table that has no status row to say it."""
 
 import hashlib
+import os
 from contextlib import suppress
 
 from tideline.delivery.urls import Url
@@ -35,4 +36,5 @@ class Note:
         with suppress(OSError):
             self._path.unlink()
             self._path.parent.rmdir()
-            state_folder().rmdir()
+            if "TIDELINE_STATE" not in os.environ:
+                state_folder().rmdir()
