@@ -8,6 +8,7 @@ from support.delivery import BY_HASH, SqliteFile, numbered, sync
 from test_narrowing import day, holds, second_day
 
 from tideline.delivery.inspect.last_delivery import now
+from tideline.delivery.schema import Index
 from tideline.errors import TidelineError
 
 KEEP = {"key": ["id"], "keep_missing": True}
@@ -82,6 +83,7 @@ def test_an_owned_table_gets_the_columns_and_may_go_on_without_them(either):
     assert either.deliver(numbered(2), **BY_HASH) == (0, 0, 1)
     assert either.count() == 2
     flag = {"mark_missing": "gone", "types": {"gone": "boolean"}, **BY_HASH}
+    flag |= {"stamp": "at", "indexes": (Index(("AT",)),)}
     either.deliver(numbered(2), table="flagged", **flag)
     assert either.count("not gone", "flagged") == 2
 
@@ -99,7 +101,7 @@ def test_a_stamp_is_the_time_of_the_write_and_not_of_the_plan(sqlite):
         ("id int, v text, at timestamp", {"mark_missing": "at"}, "has no key"),
         ("id int, v text, at timestamp", {"stamp": "at"}, "has no key"),
         ("id int primary key, v text", {"stamp": "at"}, "lacks the column at"),
-        ("id int primary key, v text", {"stamp": "V"}, "which tideline is to fill"),
+        ("id int primary key, v text", {"stamp": "V"}, "is to fill t.V itself"),
         ("id int primary key, v text, at bigint", {"stamp": "at"}, "cannot hold the time"),
         ("id int primary key, v text, at bigint", {"mark_missing": "at"}, "cannot mark"),
         ("id int primary key, v text, at date not null", {"mark_missing": "at"}, "takes NULL"),

@@ -111,6 +111,19 @@ def test_where_may_use_a_column_that_is_left_out(pair, tmp_path, is_file):
     assert run("1,2,99 9,1,2", "t") == [(1, 2, 10), (9, 0, 0)]
 
 
+def test_each_of_several_tables_may_have_its_own_mark(pair):
+    for name in ("a", "b"):
+        pair.source.query(f"create table {name} (id int primary key, at int not null unique)")
+        pair.source.query(f"insert into {name} values (1, 1), (2, 2)")
+    options = ("--tables", "a,b", "--mark-missing", "a.at")
+    assert "is to fill a.at itself" in pair.sync(*options, code=1)
+    pair.sync(*options, "--columns", "a.id")
+    for name in ("a", "b"):
+        pair.source.query(f"delete from {name}")
+    pair.sync(*options, "--columns", "a.id")
+    assert (pair.target.count("at is not null", "a"), pair.target.count(table="b")) == (2, 0)
+
+
 def test_a_pattern_takes_its_tables_as_of_one_moment(pair, monkeypatch):
     for name in ("shop_a", "shop_b", "other", "tideline_deliveries"):
         pair.source.query(f"create table {name} (n int)")

@@ -175,23 +175,20 @@ def match(
     every = [column.name for column in source.original.columns] if source.original else [*types]
     types = {n: t for n, t in types.items() if _is_asked_for(database, n, source, existing)}
     spelling = {name.lower(): name for name in types}
-    named = [*source.key, *source.compare, *source.ignore, *source.max_loss, *source.types]
-    named += [name for index in source.indexes for name in index.columns]
     filled = [name.lower() for name in source.filled_columns]
     left_out = [name for name in every if source.leaves_out(name)]
-    known = {*spelling, *filled, *map(str.lower, left_out)}
-    if unknown := [name for name in named if name.lower() not in known]:
+    defined = [*source.types, *(name for index in source.indexes for name in index.columns)]
+    named = [*source.key, *source.compare, *source.ignore, *source.max_loss]
+    named += [name for name in defined if name.lower() not in (*filled, *map(str.lower, left_out))]
+    if unknown := [name for name in named if name.lower() not in spelling]:
         raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
 
-    new_table = NewTable(duck, database, source, types)
+    new_table = mark_and_stamp.with_their_columns(NewTable(duck, database, source, types))
     table = existing or new_table.table()
     if existing:
         table = replace(table, append_only=database.catalog.why_append_only(table))
     is_owned = delivered is not None or existing is None
-    added = tuple(new_table.added_column(name) for name in types if not table.column(name))
-    if missing_columns := mark_and_stamp.missing_columns(database, source, table, types):
-        added += missing_columns * bool(existing)
-        table = table if existing else replace(table, columns=table.columns + missing_columns)
+    added = tuple(new_table.added_column(n) for n in new_table.types if not table.column(n))
     problems = []
     if added and not is_owned:
         problems.append(f"lacks the column {_names(added)}, and tideline does not own it")

@@ -1,32 +1,36 @@
 """The two columns that tideline fills itself: the mark of a missing row, and a row's time stamp."""
 
-from collections.abc import Collection
+from dataclasses import replace
 
 from tideline.delivery.databases.base import Database
+from tideline.delivery.inspect.new_table import NewTable
 from tideline.delivery.request import Source
 from tideline.delivery.schema import Column, Kind, Table
 from tideline.errors import TidelineError
 
 
-def missing_columns(
-    database: Database, source: Source, table: Table, source_columns: Collection[str]
-) -> tuple[Column, ...]:
-    """Those of the two that the table lacks, as tideline would create them."""
-    declared = {name.lower(): type for name, type in source.types.items()}
-    for name in source.filled_columns:
-        if name.lower() in map(str.lower, source_columns):
+def with_their_columns(new_table: NewTable) -> NewTable:
+    """What tideline would create, with the two columns after the source's."""
+    source, names = new_table.source, new_table.source.filled_columns
+    for name in names:
+        if name.lower() in map(str.lower, new_table.types):
             raise TidelineError(
-                f"The source of {table.name} has a column {name}, which tideline is to fill"
-                " itself. Nothing was written. Leave it out of the source, as --columns does, or"
-                " name another column."
+                f"tideline is to fill {source.table}.{name} itself, but the source has a column of"
+                " that name. Nothing was written. Leave it out of the source, as --columns does,"
+                " or name another column."
             )
-    return tuple(
-        database.types.declared_column(name, declared[name.lower()])
-        if name.lower() in declared
-        else database.types.new_column(name, "TIMESTAMP WITH TIME ZONE", 0)
-        for name in source.filled_columns
-        if not table.column(name)
-    )
+    if original := source.original:
+        # A column of that name which --columns leaves out has no say in the definition.
+        same = original.named(names)
+        original = replace(
+            original,
+            columns=tuple(column for column in original.columns if column not in same),
+            indexes=tuple(
+                i for i in original.indexes if {*same}.isdisjoint(original.named(i.columns))
+            ),
+        )
+    types = {**new_table.types, **dict.fromkeys(names, "TIMESTAMP WITH TIME ZONE")}
+    return replace(new_table, source=replace(source, original=original), types=types)
 
 
 def columns_of(
