@@ -1,6 +1,5 @@
 """Finding a source's files, and checking that each arrived whole."""
 
-import codecs
 import glob
 import io
 import os
@@ -8,28 +7,19 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TextIO, TypedDict, cast
+from typing import TextIO, TypedDict
 
 import xxhash
-from isal import igzip, isal_zlib
 
-from tideline.errors import TidelineError
+from tideline.reading import Refusal
+from tideline.reading.names import ending_of, is_companion, is_visible, without_packing
+from tideline.reading.packing import explained, packing_of, unpacking
 
 # After each chunk, a thread waits for its turn while dbt runs Python in another.
 CHUNK_BYTES = 4_000_000
 PARQUET_MARK = b"PAR1"
-# What lies beside dumps and is no data: checksums, unfinished downloads, notes and scripts.
-COMPANION = re.compile(
-    r"(\.(md5|sha\d*|crc|sig|asc)(sums?)?(\.txt)?|\.(part|partial|crdownload|download|tmp|lock|done)"
-    r"|\.(md|rst|html?|pdf|png|log|ini|ya?ml|sh|py|sql)"
-    r"|^(readme|licen[cs]e|notes?|thumbs|checksums?|(md5|sha\d+)sums?)(\.(txt|db))?)$",
-    re.IGNORECASE,
-)
-# Any other file may be Parquet, which Hive writes with no extension.
-NAMED_FORMAT = re.compile(r"\.(parquet|[ct]sv|(nd)?jsonl?|gz)$", re.IGNORECASE)
-
-# How a JSON array and Parquet start.
-NOT_IN_LINES = re.compile(rb"(\xef\xbb\xbf)?\s*\[|PAR1")
+# How a JSON array, Parquet and a zip archive start.
+NOT_IN_LINES = re.compile(rb"(\xef\xbb\xbf)?\s*\[|PAR1|PK\x03\x04")
 
 
 class Listing(TypedDict):
@@ -88,20 +78,16 @@ def listing(
     )
 
 
-def is_visible(name: str) -> bool:
-    return not name.startswith((".", "_", "~$"))
-
-
 def needs_a_look(name: str, byte_count: int) -> bool:
-    """Whether only the file's first bytes can tell if it is Parquet."""
-    return _may_be_data(name, byte_count) and not NAMED_FORMAT.search(name)
+    """Whether only the file's first bytes can tell if it is Parquet, which Hive gives no ending."""
+    return _may_be_data(name, byte_count) and not ending_of(name) and without_packing(name) == name
 
 
 def inspect_files(paths: list[str], longest_line: int) -> list[Inspection]:
     """Checksum each file's content. Unpacking a gzip also checks its CRC, which DuckDB does not.
 
-    `longest_line` is in bytes, or 0 for no limit. It does not apply to a JSON
-    array or to Parquet.
+    `longest_line` is in bytes, or 0 for no limit. DuckDB would drop a much longer line without a
+    word. The limit does not apply to a file of one line, to a JSON array, to Parquet or to a zip.
     """
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(lambda path: _inspect(path, longest_line), paths))
@@ -136,7 +122,7 @@ def _listing(folder: Path, path: Path) -> Listing | None:
 
 
 def _may_be_data(name: str, byte_count: int) -> bool:
-    return byte_count > 0 and not COMPANION.search(name.rpartition("/")[2])
+    return byte_count > 0 and not is_companion(name)
 
 
 def _starts_as_parquet(path: Path) -> bool:
@@ -149,47 +135,38 @@ def _starts_as_parquet(path: Path) -> bool:
 
 def _inspect(path: str, longest_line: int) -> Inspection:
     try:
-        return Inspection(path=path, checksum=_checksum(path, longest_line), problem=None)
-    except TidelineError as error:
-        problem = str(error)
-    except EOFError:
-        problem = "ends in the middle of the compressed stream"
-    except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
-        problem = f"is a corrupt gzip file ({error})"
-    except OSError as error:
-        problem = f"cannot be read ({error.strerror})"
-    return Inspection(path=path, checksum=None, problem=problem)
+        with explained(""):
+            packing = packing_of(Path(path))
+        with explained("", packing), Path(path).open("rb") as file:
+            checksum = _checksum(unpacking(file, packing), longest_line)
+    except Refusal as refusal:
+        return Inspection(path=path, checksum=None, problem=str(refusal))
+    return Inspection(path=path, checksum=checksum, problem=None)
 
 
-def _checksum(path: str, longest_line: int) -> str:
+def _checksum(file: io.BufferedReader, longest_line: int) -> str:
     digest = xxhash.xxh3_128()
     byte_count = line_start = 0
     # One buffer serves throughout: fresh memory for each chunk would cost more than hashing it.
     chunk = bytearray(min(CHUNK_BYTES, longest_line or CHUNK_BYTES))  # No long line hides in it.
-    with _open(path) as file:
-        while size := file.readinto(chunk):
-            del chunk[size:]
-            if not byte_count and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                raise TidelineError("is UTF-16, not UTF-8 text")
-            if not byte_count and NOT_IN_LINES.match(chunk):
-                longest_line = 0
-            first_end, last_end = chunk.find(b"\n"), chunk.rfind(b"\n")
-            line_end = byte_count + (len(chunk) if first_end < 0 else first_end)
-            if 0 < longest_line < line_end - line_start:
-                raise TidelineError(
-                    f"has a line of over {longest_line / 1e6:g} MB, at byte {line_start:,}"
-                )
-            line_start = line_start if last_end < 0 else byte_count + last_end + 1
-            digest.update(chunk)
-            byte_count += len(chunk)
+    while size := file.readinto(chunk):
+        del chunk[size:]
+        if not byte_count and NOT_IN_LINES.match(chunk):
+            longest_line = 0
+        first_end, last_end = chunk.find(b"\n"), chunk.rfind(b"\n")
+        line_end = byte_count + (len(chunk) if first_end < 0 else first_end)
+        if 0 < longest_line < line_end - line_start and line_start:
+            raise Refusal(f"has a line of over {longest_line / 1e6:g} MB, at byte {line_start:,}")
+        line_start = line_start if last_end < 0 else byte_count + last_end + 1
+        digest.update(chunk)
+        byte_count += len(chunk)
     if not byte_count:
-        raise TidelineError("is empty")
+        raise Refusal("is empty")
     return digest.hexdigest()
 
 
 def _open(path: str) -> io.BufferedReader:
-    opener = igzip.open if path.lower().endswith(".gz") else open
-    return cast("io.BufferedReader", opener(path, "rb"))
+    return unpacking(Path(path).open("rb"), packing_of(Path(path)))
 
 
 def _raise(error: OSError) -> None:

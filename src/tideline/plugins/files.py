@@ -15,7 +15,7 @@ from tideline.delimited import find_layout
 from tideline.errors import TidelineError
 from tideline.files import Inspection, Listing, inspect_files, list_files
 from tideline.folders import data_folder, data_url, state_folder
-from tideline.plugins import dumps, tuning
+from tideline.plugins import dumps, process
 from tideline.plugins.copies import note_reader, note_tracker
 from tideline.storage import copies
 
@@ -31,12 +31,7 @@ INSPECTION = "struct(path text, checksum text, problem text)[]"
 
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        # Only on request, since the process may be a scheduler's and not dbt's own.
-        if plugin_config.get("tune_python"):
-            adapter = get_adapter_by_type("duckdb")  # type: ignore[no-untyped-call]
-            # `dbt debug` connects with no project.
-            if target := getattr(adapter.config, "project_target_path", None):
-                tuning.tune(Path(target))
+        process.speed_up_dbt_command()
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
         if Path(creds.path).absolute().parent == state_folder():

@@ -7,16 +7,17 @@ import os
 import posixpath
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from tideline.errors import TidelineError
-from tideline.files import is_visible
+from tideline.reading.names import is_visible
+from tideline.storage import web
 from tideline.storage.urls import explained, shown_url
 
 
@@ -62,6 +63,12 @@ class Store:
     def describe(self, path: str) -> StoredFile:
         self._fs.invalidate_cache()
         return self._described(self._fs.info(path))
+
+    def save_if_file(self, path: str, into: Path) -> bool:
+        """Some stores, such as FTP, cannot say more of one file than what it holds."""
+        if is_file := not self._fs.isdir(path):
+            self.save(path, into)
+        return is_file
 
     def head(self, path: str, byte_count: int) -> bytes:
         return bytes(self._fs.cat_file(path, start=0, end=byte_count))
@@ -109,6 +116,14 @@ class S3Store(Store):
         answer = self._fs.call_s3("head_object", Bucket=bucket, Key=key, **self._fs.req_kw)
         return self._object(path, answer["ContentLength"], answer)
 
+    def save_if_file(self, path: str, into: Path) -> bool:
+        """Without a listing, which a user who may read one file need not be allowed."""
+        with suppress(FileNotFoundError):
+            if self._split(path)[1]:
+                self.download(self.describe(path), into)
+                return True
+        return False
+
     def save(self, path: str, into: Path, **options: Any) -> None:
         # To read in parallel, s3fs would drop a request for the whole file and start again.
         super().save(path, into, max_concurrency=1, **options)
@@ -153,25 +168,47 @@ def open_store(url: str) -> tuple[Store, str]:
     except ImportError as error:
         advice = "install tideline's extra s3 (make install-s3, in a checkout)" if is_s3 else error
         raise TidelineError(f"a package is missing: {advice}.") from None
-    # A signature holds only for the query as it was written.
-    options = {"encoded": True} if _is_web(url) and "?" in url else {}
-    file_system, path = fsspec.url_to_fs(url, **options)
+    file_system, path = fsspec.url_to_fs(url)
     return (S3Store if is_s3 else Store)(file_system), path
 
 
 @contextmanager
-def downloaded(url: str) -> Iterator[Path]:
-    """A private copy of one file, under its own name, for the length of the block."""
+def downloaded(
+    url: str, choose: Callable[[list[str]], Sequence[str]]
+) -> Iterator[list[tuple[Path, str]]]:
+    """Private copies for the length of the block, each with the name to show.
+
+    The URL names a file, a folder or a pattern. `choose` picks among the names in a folder.
+    """
+    shown = shown_url(url)
     with tempfile.TemporaryDirectory(prefix="tideline-") as folder:
-        with explained(f"{shown_url(url)} cannot be downloaded"):
-            store, path = open_store(url)
-            name = posixpath.basename(unquote(urlsplit(url).path) if _is_web(url) else path)
-            copy = Path(folder, plain_name(name))
-            if isinstance(store, S3Store):
-                store.download(store.describe(path), copy)
-            else:  # A signed link allows one kind of request, so nothing else is asked.
-                store.save(path, copy)
-        yield copy
+        with explained(f"{shown} cannot be downloaded"):
+            copies = _download_all(url, Path(folder), choose)
+        yield copies
+
+
+def _download_all(
+    url: str, into: Path, choose: Callable[[list[str]], Sequence[str]]
+) -> list[tuple[Path, str]]:
+    shown, only = shown_url(url), into / "0"
+    if _is_web(url):
+        web.download(url, only)
+        return [(only, shown)]
+    store, path = open_store(url)
+    steps = path.rstrip("/").split("/")
+    fixed = list(takewhile(lambda step: "*" not in step, steps))
+    folder, pattern = "/".join(fixed), "/".join(steps[len(fixed) :])
+    if not pattern and not url.endswith("/") and store.save_if_file(path, only):
+        return [(only, shown)]
+    files = {file.path.removeprefix(folder + "/"): file for file in store.files(folder)}
+    names = [name for name in files if not pattern or PurePosixPath(name).full_match(pattern)]
+    if not names:
+        raise TidelineError("it does not exist.")
+    above, copies = shown.rstrip("/").removesuffix(pattern).rstrip("/"), []
+    for number, name in enumerate(choose(names)):
+        store.download(files[name], into / str(number))
+        copies.append((into / str(number), f"{above}/{name}"))
+    return copies
 
 
 def plain_name(name: str) -> str:

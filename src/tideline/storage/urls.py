@@ -10,6 +10,7 @@ from tideline.errors import TidelineError
 # Up to the last @, since people leave the / and @ of a password unescaped.
 USER = re.compile(r"(?<=://)(?:[^/@]*[:@].*@|[^/@]*@)", re.DOTALL)
 CAUSES = {
+    "ClientPayloadError": "the answer was cut short",
     "EndpointConnectionError": "the server cannot be reached",
     "FileNotFoundError": "it does not exist",
     "NoCredentialsError": "no credentials were found",

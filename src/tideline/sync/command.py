@@ -21,9 +21,10 @@ from tideline.delivery.settings import Settings
 from tideline.delivery.urls import ServerUrl, Url, parse_url, source_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
-from tideline.sync import files, tables
+from tideline.reading import Options
+from tideline.sync import files, places, tables
 from tideline.sync.failures import noting_failure
-from tideline.sync.options import column_of, columns_of, shares_of
+from tideline.sync.options import by_column, column_of, columns_of
 from tideline.sync.report import Report
 
 DATABASE_URL = re.compile(r"(mysql|mariadb|postgres(ql)?|sqlite)\b[\w+]*:")
@@ -81,7 +82,8 @@ def _open_sources(
             mark_missing=column_of(table, options.mark_missing, every),
             stamp=column_of(table, options.stamp, every),
             max_shrink=options.max_shrink,
-            max_loss=shares_of(table, options.max_loss, every),
+            max_loss=by_column(table, options.max_loss, every),
+            types=by_column(table, options.types, every),
             columns=columns and columns + key,
             # The line break ends a comment.
             where=options.where and f"({options.where}\n)",
@@ -93,17 +95,23 @@ def _open_sources(
         database = stack.enter_context(connect(origin, control, read_only=True))
         names = tables.matching(database, options.tables)
         sources = [source(name, name, names) for name in names]
-    elif not DATABASE_URL.match(options.source) and files.is_file(options.source):
+    elif not DATABASE_URL.match(options.source) and places.is_file(options.source):
         target, table = _locate(options.target, "TARGET", serving_url)
         with connect(target, control, read_only=True) as database:
-            return target, [
-                files.load(duck, database, source(options.source, table, [table]), control)
-            ]
+            given = source(options.source, table, [table])
+            reading = files.Reading(Options.from_arguments(options), dict(options.rename))
+            loading = files.loading(duck, database, given, reading, control)
+            return target, [stack.enter_context(loading)]
     else:
         origin, name = _locate(options.source, "SOURCE", source_url)
         target, table = _locate(options.target, "TARGET", serving_url)
         database = stack.enter_context(connect(origin, control, read_only=True))
         sources = [source(name, table, [table])]
+    for name in [
+        *Options.from_arguments(options).to_declaration(),
+        *["rename"] * bool(options.rename),
+    ]:
+        raise TidelineError(f"--{name.replace('_', '-')} is for a file, and SOURCE is a table.")
     counts_values = options.as_of or options.max_loss
     may_sift = len(sources) == 1 and not counts_values and all(map(_is_mysql, (origin, target)))
     return target, stack.enter_context(tables.copying(duck, database, sources, control, may_sift))

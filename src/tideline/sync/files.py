@@ -1,128 +1,185 @@
-"""A CSV, TSV, Parquet or JSON file as the source of a sync."""
+"""A file, or several, as the source of a sync."""
 
-import glob
 import re
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import replace
-from itertools import chain
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
 
 import duckdb
 
-from tideline.delimited import plain_names
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
 from tideline.delivery.request import Source
-from tideline.delivery.schema import Kind, Table
+from tideline.delivery.schema import Column, Kind, Table, mentioned
 from tideline.delivery.values import identifier, quoted
 from tideline.errors import TidelineError
-from tideline.files import PARQUET_MARK, inspect_files, open_text
-from tideline.storage import downloaded, is_url, shown_url
+from tideline.reading import Options, Refusal, evidence
+from tideline.reading.cells import Cells
+from tideline.reading.fitting import fitting_types
+from tideline.reading.names import as_spelled, name_columns
+from tideline.reading.parts import Scratch
+from tideline.reading.values import CLOCK, DAY, matches
 from tideline.sync import texts
-from tideline.sync.delimited_file import read_delimited
-from tideline.sync.json_file import read_json
-from tideline.sync.texts import CELLS, Field
+from tideline.sync.places import local_files, shown_name
 
-NAMED_AS_FILE = re.compile(r"[/\\]|\.([ct]sv|txt|parquet|(nd)?jsonl?|gz|xlsx?)$", re.IGNORECASE)
-RELATION = "source_file"
-# How files of other kinds start.
-FOREIGN = {
-    "PK\x03\x04": "a spreadsheet or a zip archive",
-    "<": "HTML or XML",
-    "SQLite format 3": "a SQLite database",
-}
+CELLS, RELATION = "cells", "source_file"
 
 
-def is_file(argument: str) -> bool:
-    return bool(NAMED_AS_FILE.search(argument))
+@dataclass(frozen=True)
+class Reading:
+    """What the user says about the file."""
+
+    options: Options = field(default_factory=Options)
+    # The target's name for a column of the file.
+    renames: Mapping[str, str] = field(default_factory=dict)
 
 
-def load(
-    duck: duckdb.DuckDBPyConnection, target: Database, source: Source, control: Control
-) -> Source:
-    """Read the file that `source.relation` names, with the names and types of its target."""
-    given = source.relation
-    shown = shown_url(given) if is_url(given) else given
-    table = target.catalog.describe(source.table)
-    with (
-        downloaded(given)
-        if is_url(given)
-        else nullcontext(Path(given).expanduser().absolute()) as path
-    ):
-        control.check()
+@contextmanager
+def loading(
+    duck: duckdb.DuckDBPyConnection,
+    target: Database,
+    source: Source,
+    reading: Reading,
+    control: Control,
+) -> Iterator[Source]:
+    """Read the file that `source.relation` names, with the names and types of its target.
+
+    `target` is used only before the block. An error in the block about a value gets its line.
+    """
+    table, shown = target.catalog.describe(source.table), shown_name(source.relation)
+    with ExitStack() as stack:
+        scratch = stack.enter_context(closing(Scratch()))
         try:
-            fields = _read(duck, path, source, table)
-        except (TidelineError, duckdb.Error) as error:
-            cause = str(error) if isinstance(error, TidelineError) else _cause(error)
-            cause = cause.replace(str(path), shown).rstrip(".")
-            raise TidelineError(f"{shown} {cause}. Nothing was written.") from None
+            files = local_files(source.relation, reading.options, scratch, stack)
+            control.check()
+            known = [column.name for column in table.columns] if table else []
+            known += [*source.key, *source.columns, *source.types, *reading.renames]
+            known = list(dict.fromkeys(name_columns(known, as_spelled(known[::-1]))))
+            cells = Cells(duck, files, reading.options, as_spelled(known), scratch)
+            source, names = _named(cells, table, replace(source, file_name=shown), reading.renames)
+            cells.store(CELLS, names)
+            source, columns = _typed(cells, names, target, table, source)
+            values = _values(cells, names, columns)
+        except Refusal as refusal:
+            raise TidelineError(f"{refusal}. Nothing was written.") from None
+        selected = ", ".join(f"{values[n]} as {identifier(name)}" for n, name in names.items())
+        duck.execute(f"create temp table {RELATION} as select {selected} from {CELLS}")
+        duck.execute(f"drop table {CELLS}")
+        try:
+            for number, column in columns.items():
+                if texts.is_text_date(column) and not source.where:
+                    _check_dates(duck, source, names[number], column)
+            yield replace(source, relation=RELATION)
+        except TidelineError as error:
+            places = {f"{source.table}.{name}".lower(): values[n] for n, name in names.items()}
+            error.args = (_with_line(str(error), shown, cells, places),)
+            raise
 
-    held = [column.name for column in table.columns] if table else []
-    names = [_name_in(held, field.name) for field in fields]
+
+def _named(
+    cells: Cells, table: Table | None, source: Source, renames: Mapping[str, str]
+) -> tuple[Source, dict[int, str]]:
+    """The target's name for each of the file's columns that the sync needs."""
+    shown, titles = source.file_name or "", list(cells.names)
+    for old, new in zip(_among(titles, renames), renames.values(), strict=True):
+        if old not in cells.names:
+            raise Refusal(
+                f"{shown} has no column {old} to rename, only {', '.join(cells.names)[:200]}"
+            )
+        titles[cells.names.index(old)] = new
+    names = _among([column.name for column in table.columns] if table else [], titles)
     for name, count in Counter(map(str.lower, names)).items():
         if count > 1:
-            raise TidelineError(f"{shown} has {count} columns named {name}. Nothing was written.")
+            raise Refusal(
+                f"{shown} has {count} columns named {name}. Tell them apart with --rename"
+            )
     source = replace(
         source,
-        key=tuple(_name_in(names, name) for name in source.key),
-        columns=tuple(_name_in(names, name) for name in source.columns),
+        key=tuple(_among(names, source.key)),
+        columns=tuple(_among(names, [name])[0] for name in source.columns),
+        types=dict(zip(_among(names, source.types), source.types.values(), strict=True)),
     )
-    chosen = source.chosen(names, shown)
-    selected, types = [], {}
-    for name, field in zip(names, fields, strict=True):
-        if name not in chosen:
-            continue
-        value, column = field.sql, table and table.column(name)
-        if field.candidates is not None:
-            if not column:
-                column = target.types.new_column(name, texts.fitting_type(duck, field), 0)
-                is_key = name.lower() in map(str.lower, source.key)
-                if column.kind is not Kind.TEXT or (column.declared == "json" and not is_key):
-                    types[name] = column.declared
-            value = texts.as_spelled_for(column, value)
-        selected.append(f"{value} as {identifier(name)}")
-    duck.execute(f"create temp table {RELATION} as select {', '.join(selected)} from {CELLS}")
-    duck.execute(f"drop table {CELLS}")
-    return replace(source, relation=RELATION, types=types, file_name=shown)
+    needed = {*source.chosen(names, shown), *mentioned(names, source.where or "")}
+    return source, {number: name for number, name in enumerate(names) if name in needed}
 
 
-def _read(
-    duck: duckdb.DuckDBPyConnection, path: Path, source: Source, table: Table | None
-) -> list[Field]:
-    """Fill `CELLS`. A file's first bytes tell its format better than its name does."""
-    if problem := inspect_files([str(path)], longest_line=0)[0]["problem"]:
-        raise TidelineError(problem)
-    with open_text(str(path)) as file:
-        start = file.read(4096).lstrip()
-    # DuckDB takes every path as a pattern, and would read b1.csv for b[1].csv.
-    arguments = f"{quoted(glob.escape(str(path)))}, hive_partitioning = false"
-    if start.startswith(PARQUET_MARK.decode()):
-        duck.execute(f"create temp table {CELLS} as from read_parquet({arguments})")
-        return [Field(name, identifier(name), None) for name in duck.table(CELLS).columns]
-    name = path.name.lower()
-    is_delimited = bool(re.search(r"\.[ct]sv(\.gz)?$", name))
-    for mark, kind in FOREIGN.items():
-        if start.startswith(mark):
-            raise TidelineError(f"is {kind}, and not CSV, TSV, Parquet or JSON")
-    if name.endswith(".parquet"):
-        raise TidelineError("is not a Parquet file")
-    arguments += f", compression = '{'gzip' if name.endswith('.gz') else 'uncompressed'}'"
-    if "json" in "".join(path.suffixes[-2:]).lower() or (start[:1] in "[{" and not is_delimited):
-        return read_json(duck, arguments)
-    known = [column.name for column in table.columns] if table else source.columns or source.key
-    return read_delimited(duck, str(path), arguments, known)
-
-
-def _name_in(names: Sequence[str], name: str) -> str:
+def _among(names: Sequence[str], titles: Mapping[str, str] | Sequence[str]) -> list[str]:
     """`Unit Price` finds `unit_price`, where there is nothing closer."""
-    same = (other for other in names if other.lower() == name.lower())
-    alike = (other for other in names if plain_names([other]) == plain_names([name]))
-    return next(chain(same, alike), name)
+    return name_columns(list(titles), as_spelled(names))
 
 
-def _cause(error: duckdb.Error) -> str:
-    """DuckDB goes on to advise on options that a user of tideline cannot set."""
-    text = re.split(r"Possible |Try |LINE \d|\n\s*file = ", str(error))[0]
-    return "cannot be read: " + " ".join(text.partition("Error: ")[2].split())[:500]
+def _typed(
+    cells: Cells, names: Mapping[int, str], target: Database, table: Table | None, source: Source
+) -> tuple[Source, dict[int, Column]]:
+    """The target's column for each column of texts. A new one gets the type that its cells fit."""
+    columns, types = {}, dict(source.types)
+    for number, name in names.items():
+        if column := table and table.column(name):
+            columns[number] = column
+        elif name in types:
+            columns[number] = target.types.declared_column(name, types[name])
+    new = [number for number in names if number not in columns and not cells.type_of(number)]
+    for number, type in fitting_types(cells, new).items():
+        name = names[number]
+        columns[number] = column = target.types.new_column(name, type, 0)
+        if column.kind is not Kind.TEXT or (column.declared == "json" and name not in source.key):
+            types[name] = column.declared
+    return replace(source, types=types), {
+        number: column
+        for number, column in columns.items()
+        # A typed file's text is read as a cell's would be, unless it is to be stored as text.
+        if not cells.type_of(number)
+        or (cells.type_of(number) == "VARCHAR" and texts.meaning_of(column))
+    }
+
+
+def _values(
+    cells: Cells, names: Mapping[int, str], columns: Mapping[int, Column]
+) -> dict[int, str]:
+    """For each column, the SQL from its cell to what delivery gets."""
+    dialects = cells.dialects(
+        *(
+            [number for number, column in columns.items() if texts.meaning_of(column) == meaning]
+            for meaning in ("whole", "fractional", "times")
+        )
+    )
+    return {
+        n: texts.as_spelled_for(columns[n], f"c{n}", dialects[n]) if n in columns else f"c{n}"
+        for n in names
+    }
+
+
+def _check_dates(
+    duck: duckdb.DuckDBPyConnection, source: Source, name: str, column: Column
+) -> None:
+    """SQLite would store any text as a date."""
+    cell = identifier(name)
+    is_date = matches(cell, rf"{DAY}([ T]{CLOCK}(\.\d+)?)?")
+    query = f"select left({cell}, 80) from {RELATION} where not ({is_date}) limit 1"
+    for (text,) in duck.execute(query).fetchall():
+        raise TidelineError(
+            f"{source.file_name}: {source.table}.{name} ({column.declared}) cannot hold this value"
+            f" unchanged: '{text}'. Nothing was written."
+        )
+
+
+def _with_line(message: str, shown: str, cells: Cells, values: Mapping[str, str]) -> str:
+    """Delivery names a value that does not fit. This adds where it is, and what may help."""
+    found = re.fullmatch(
+        rf"(?s){re.escape(shown)}: (?P<cause>.*(?:unchanged: '(?P<text>.*)'|the source has one)\.)"
+        r"(?P<outcome>[^']*)",
+        message,
+    )
+    if not found:
+        return message
+    for place, value in values.items():
+        if re.match(rf"{re.escape(place)} (\(|takes)", found["cause"].lower()):
+            text = found["text"]
+            is_it = "is null" if text is None else f"= {quoted(text)}"
+            line = cells.locate(f"left(({value})::varchar, 80) {is_it}")
+            advice = evidence.advice(text or "", cells.options)
+            return (
+                f"{line or shown}: {found['cause']}{found['outcome']}{f' {advice}.' * bool(advice)}"
+            )
+    return message

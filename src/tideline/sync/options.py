@@ -1,18 +1,21 @@
 """The command line of `tideline sync`. It imports nothing that is slow to load."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from tideline.errors import TidelineError
+from tideline.reading import options as reading
 
 UNFINISHED, DIFFERENT = 3, 4
 
 DESCRIPTION = """Make TARGET equal to SOURCE, writing only what differs. Each is a table's name or
 a URL: mysql://user:password@host:port/database/table, the same with postgresql://, or
-sqlite:///path?table=name. SOURCE may also be a CSV, TSV, Parquet or JSON file, local or remote."""
+sqlite:///path?table=name. SOURCE may also be CSV, TSV, JSON, Parquet or .xlsx, compressed or not:
+a file, a folder or a pattern, local or remote, or - for standard input."""
 EPILOG = "--dry-run, --allow-…, --spread and --budget stand for TIDELINE_DRY_RUN and so on."
 
 
@@ -22,7 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "source",
         metavar="SOURCE",
         nargs="?",
-        help="a file, a URL, or a table in TIDELINE_SOURCE_URL",
+        help="a file, -, a URL, or a table in TIDELINE_SOURCE_URL",
     )
     add("target", metavar="TARGET", nargs="?", help="a URL, or a table in TIDELINE_SERVING_URL")
 
@@ -44,6 +47,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         " columns must hold no other rows",
     )
     add("--as-of", metavar="DATE", type=_moment, help="the data's date; an older one is refused")
+    add(
+        "--rename",
+        metavar="OLD=NEW",
+        type=_pairs,
+        action="extend",
+        default=[],
+        help="TARGET's names for a file's columns",
+    )
+    add(
+        "--types",
+        metavar="COLUMN=TYPE",
+        type=_pairs,
+        action="extend",
+        default=[],
+        help=f"types for the columns that are created, in TARGET's own SQL{each}",
+    )
+    reading.add_options(parser)
 
     add = parser.add_argument_group("rows that the source lacks, and times of change").add_argument
     add("--keep-missing", action="store_true", help="insert and update, and never delete")
@@ -113,14 +133,23 @@ def column_of(table: str, names: Sequence[str], tables: Sequence[str]) -> str | 
     return column
 
 
-def shares_of(
-    table: str, shares: Sequence[tuple[str, float]], tables: Sequence[str]
-) -> dict[str, float]:
-    """The shares that go for this table, by column. The table's own come last, and so count."""
-    in_order = sorted(shares, key=lambda one: one[0].startswith(f"{table}."))
+def by_column[Value](
+    table: str, pairs: Sequence[tuple[str, Value]], tables: Sequence[str]
+) -> dict[str, Value]:
+    """The values that go for this table, by column. The table's own come last, and so count."""
+    in_order = sorted(pairs, key=lambda one: one[0].startswith(f"{table}."))
     return {
-        column: share for name, share in in_order for column in columns_of(table, [name], tables)
+        column: value for name, value in in_order for column in columns_of(table, [name], tables)
     }
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    # The comma in decimal(8,2) parts nothing.
+    parts = (one.partition("=") for one in re.split(r",(?![^(=]*\))", text))
+    pairs = [(name.strip(), value.strip()) for name, _, value in parts]
+    if all(map(all, pairs)):
+        return pairs
+    raise argparse.ArgumentTypeError("must be like a=b, or a=b,c=d")
 
 
 def _shares(text: str) -> list[tuple[str, float]]:

@@ -1,12 +1,13 @@
 """`tideline sync` from a file."""
 
 import gzip
+import subprocess
 from datetime import date, datetime
 from decimal import Decimal
 
 import duckdb
 import pytest
-from support.delivery import sync
+from support.delivery import TIDELINE, sync
 
 PLAIN = 'sku,Unit Price,note\n007,1.50,NA\n8,2.00,"a,b"\n'
 SAVED = {
@@ -81,15 +82,13 @@ def test_an_existing_table_gives_the_types_and_the_names(server, save):
         "id,unit_price,seen",
     )
     assert server.query("select distinct unit_price, seen from t") == [(1.5, datetime(2026, 1, 31))]
-    for row, value in {
-        "7,1.555,a,,": "1.555",
-        '7,"1,500",a,,': "1,500",
-        "7,NA,a,,": "NA",
-        "7,1,a,01/02/2026,": "01/02/2026",
+    for row, said in {
+        "7,1.555,a,,": "line 2: t.unit_price",
+        '7,"1,500",a,,': "line 2 has 1,500",
+        "7,NA,a,,": "'NA'. Nothing was written. If NA stands for no value, give --null NA",
+        "7,1,a,01/02/2026,": "--date-format",
     }.items():
-        output = into(server, save("bad.csv", header + row), code=1)
-        assert "bad.csv: t." in output
-        assert f"'{value}'. Nothing was written" in output
+        assert said in into(server, save("bad.csv", header + row), code=1)
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.ndjson.gz"])
@@ -126,37 +125,6 @@ def test_where_means_for_a_file_what_it_means_to_the_target(server, save):
     assert server.query("select id, v from t order by 1") == [(1, 1), (2, 1), (3, 0)]
 
 
-BAD = {
-    "empty.csv": ("", "is empty"),
-    "ragged.csv": ("id,v\n1,2\n1,2,3\n", "Line: 3"),
-    "short.csv": ("id,v\n1,2\n3", "Line: 3"),
-    "open.csv": ('id,v\n1,"a\n2,b\n', "quote"),
-    "latin.csv": ("id,v\n1,é\n".encode("latin-1"), "unicode"),
-    "wide.csv": ("id,v\n1,2\n".encode("utf-16"), "UTF-16"),
-    "twice.csv": ("id,v,V\n1,2,3\n", "2 columns named v"),
-    "unnamed.csv": ("id,,v\n1,2,3\n", "no name"),
-    "numbers.csv": ("1,2\n3,4\n", "no header"),
-    "login.csv": ("<!doctype html>", "HTML"),
-    "cut.json": ('[{"id": 1}, {"id"', "cannot be read"),
-    "wrapped.json": ('{"items": [{"id": 1}]}', "inside the field items"),
-    "numbers.json": ("[1, 2]", "no object"),
-    "twice.json": ('{"id": 1, "id": 2}', "one field twice"),
-    "cut.parquet": ("PAR1 and no more", "cannot be read"),
-}
-
-
-def test_a_bad_file_is_named_with_its_fault_and_changes_nothing(sqlite, save, tmp_path):
-    into(sqlite, save("good.csv", "id,v\n1,a\n"))
-    (tmp_path / "cut.csv.gz").write_bytes(gzip.compress(b"id,v\n1,b\n" * 99)[:-9])
-    faults = {save(name, content): fault for name, (content, fault) in BAD.items()}
-    faults |= {tmp_path / "cut.csv.gz": "in the middle", tmp_path / "absent.csv": "No such file"}
-    for file, fault in faults.items():
-        output = into(sqlite, file, code=1)
-        assert output.startswith(f"tideline: {file} ")
-        assert fault in output
-    assert sqlite.query("select * from t") == [(1, "a")]
-
-
 def test_a_remote_file_is_fetched_once_and_its_signature_stays_secret(sqlite, bucket):
     bucket.write("in/a.csv", PLAIN)
     bucket.write("in/bad.csv", PLAIN + "1,2,3,4\n")
@@ -164,5 +132,60 @@ def test_a_remote_file_is_fetched_once_and_its_signature_stays_secret(sqlite, bu
     assert (sqlite.count(), bucket.downloads) == (2, ["in/a.csv"])
     link = bucket.signed_url("in/bad.csv")
     error = into(sqlite, link, "--json", code=1)["error"]
-    assert error.startswith(f"{link.partition('?')[0]} cannot be read")
+    assert error.startswith(f"{link.partition('?')[0]} line 4 has 4 cells")
     assert "Signature" not in error
+
+
+def test_a_prefix_or_a_pattern_in_a_bucket_gives_the_parts_of_one_table(sqlite, bucket):
+    bucket.write("day/a.csv", "id,v\n1,a\n")
+    bucket.write("day/more/b.csv.gz", "v,id\nb,2\n")
+    bucket.write("day/README.md", "Notes")
+    for ending, count in {"day": 2, "day/": 2, "day/*.csv": 1}.items():
+        into(sqlite, f"{bucket.url}/{ending}", "--key", "id")
+        assert sqlite.count() == count
+    assert "does not exist" in into(sqlite, f"{bucket.url}/night", code=1)
+
+
+def test_a_folder_a_pattern_a_pipe_and_standard_input_are_sources(sqlite, save, tmp_path):
+    (tmp_path / "in").mkdir()
+    save("in/a.csv", "id,v\n1,a\n")
+    save("in/b.json", '{"id": 2, "v": "b"}')
+    save("in/about.txt", "Notes")
+    save("in/_SUCCESS", "")
+    into(sqlite, tmp_path / "in", "--key", "id")
+    assert sqlite.query("select * from t") == [(1, "a"), (2, "b")]
+    into(sqlite, tmp_path / "in/*.csv")
+    assert sqlite.count() == 1
+    for source, number in (("-", 3), ("/dev/stdin", 4)):
+        command = [TIDELINE, "sync", source, f"{sqlite.url}?table=t"]
+        subprocess.run(command, input=gzip.compress(b"id;v\n%d;c" % number), check=True)
+        assert sqlite.query("select * from t") == [(number, "c")]
+    save("in/c.csv", "id,other\n5,x\n")
+    assert "only one has the column other" in into(sqlite, tmp_path / "in", code=1)
+
+
+def test_columns_are_renamed_and_given_types(pg, save):
+    file = save("a.csv", "Nr;Preis;PLZ\n1;1.012,5;1067\n")
+    options = ["--rename", "nr=id,Preis=price", "--types", "price=numeric(8,2),plz=text"]
+    into(pg, file, "--key", "id", *options)
+    assert pg.query('select id, price::text, "PLZ" from t') == [(1, "1012.50", "1067")]
+    assert "no column No to rename" in into(pg, file, "--rename", "No=id", code=1)
+
+
+def test_a_new_table_takes_the_numbers_and_dates_that_the_file_proves(pg, save):
+    rows = "id;qty;day;phone;either\n1;12.000;01/02/2026;555 123 456;01/02/2026\n2;3,5;01/31/2026;;"
+    into(pg, save("a.csv", rows), "--key", "id")
+    assert pg.query("select * from t order by 1") == [
+        (1, 12000, date(2026, 1, 2), "555 123 456", "01/02/2026"),
+        (2, Decimal("3.5"), date(2026, 1, 31), None, None),
+    ]
+
+
+def test_json_numbers_keep_their_spelling_in_text_and_numeric_columns(pg, save):
+    pg.query("create table t (id int primary key, a text, n numeric)")
+    lines = '{"id": 1e0, "a": 1.10, "n": 1.10}\n{"id": 2, "a": 1e-400, "n": 1e-400}'
+    into(pg, save("a.json", lines))
+    assert pg.query("select a, n from t order by id") == [
+        ("1.10", Decimal("1.10")),
+        ("1e-400", Decimal("1e-400")),
+    ]

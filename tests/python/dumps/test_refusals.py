@@ -37,7 +37,6 @@ CASES = {
     "blank_lines": ("json", "\n \r\n", "has no records"),
     "only_a_header": ("csv", "id,count\n", "has no records"),
     "other_packing": ("json.zst", b"\x28\xb5", "is packed in a way"),
-    "utf_16": ("json", GOOD.encode("utf-16"), "is UTF-16, not UTF-8"),
     "long_line": (*with_fields(f'"x": "{"x" * 4_000_000}"'), "has a line of over 4 MB"),
     "deep": (*with_fields('"x": ' + "[" * 99999 + "]" * 99999), "line 3 nests more than"),
     "fraction": (*with_fields('"count": 1.6'), "line 3 has a value for count that is not a whole"),

@@ -6,7 +6,8 @@ from tideline.files import inspect_files
 
 
 @pytest.mark.parametrize(
-    ("start", "is_refused"), [("{", True), ("[", False), ("\ufeff\r\n [", False), ("PAR1", False)]
+    ("start", "is_refused"),
+    [("{}\n{", True), ("{", False), ("[", False), ("\ufeff\r\n [", False), ("PAR1", False)],
 )
 def test_only_a_file_of_lines_has_a_longest_line(tmp_path, start, is_refused):
     (tmp_path / "a").write_text(start + "x" * 3_000_000)

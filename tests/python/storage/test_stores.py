@@ -121,11 +121,11 @@ def test_a_copy_is_the_listed_version_or_an_error_and_outdated_ones_go(bucket, s
         copies.fetch([path], say=print)
 
 
-def test_one_file_is_downloaded_under_its_name_and_removed(bucket):
+def test_one_file_is_downloaded_and_removed(bucket):
     bucket.write("in/my prices.csv.gz", "1")
     for url in (f"{bucket.url}/in/my prices.csv.gz", bucket.signed_url("in/my prices.csv.gz")):
-        with downloaded(url) as path:
-            assert (path.name, path.read_text()) == ("my_prices.csv.gz", "1")
+        with downloaded(url, sorted) as [(path, shown)]:
+            assert (shown, path.read_text()) == (shown_url(url), "1")
             assert stat.S_IMODE(path.parent.stat().st_mode) == 0o700
         assert not path.parent.exists()
 
@@ -157,7 +157,7 @@ def test_no_error_holds_a_secret(bucket, state):
         signed: "status 403",
         signed.replace("://", f"://{KEY_ID}:Secret@"): "status 403",
     }.items():
-        for attempt in (listed, lambda url: downloaded(url).__enter__()):
+        for attempt in (listed, lambda url: downloaded(url, sorted).__enter__()):
             with pytest.raises(TidelineError, match=cause) as raised:
                 attempt(url)
             told = "".join(traceback.format_exception(raised.value.with_traceback(None)))

@@ -1,0 +1,329 @@
+"""CSV, TSV and their kin. How a file is written is settled first; then DuckDB scans it strictly."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import batched, islice, pairwise, takewhile
+from typing import NoReturn
+
+from tideline.reading.header import Header, find_header
+from tideline.reading.names import Spellings
+from tideline.reading.options import Options
+from tideline.reading.parts import CHUNK_BYTES, LINE_BYTES, Part, Scratch
+from tideline.reading.rows import Malformed, Syntax, is_blank
+from tideline.reading.table import Table
+from tideline.reading.values import quoted
+
+HEAD_LINES = 50
+# Lines of spaces come from editing by hand, so they are sought only at the two ends of a file.
+EDITED_CHUNKS = 4
+LINE_OF_SPACES = re.compile(rb"\n[ \t]+(\r|\n|\Z)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The arguments of a scan. Files that have the same can share one."""
+
+    separator: str
+    quote: str
+    nulls: tuple[str, ...]
+    width: int
+    line_end: str
+    skipped: int
+    has_header: bool
+    compression: str
+    # What to take off each cell: "" for nothing, "first" for one space, "all" for all around it.
+    padding: str
+
+    def scan(self, patterns: str, also: str = "") -> str:
+        """`also` is more for the select list, such as `, file_index`."""
+        cells = ", ".join(f"{self._unpadded(f'c{n}')} as c{n}" for n in range(self.width))
+        return f"""select {cells}{also} from read_csv(
+            {patterns},
+            columns = { ({f"c{n}": "text" for n in range(self.width)}) },
+            auto_detect = false,
+            hive_partitioning = false,
+            compression = '{self.compression}',
+            header = {self.has_header},
+            skip = {self.skipped},
+            delim = {quoted(self.separator)},
+            quote = {quoted(self.quote)},
+            escape = {quoted(self.quote)},
+            new_line = {self.line_end!r},
+            nullstr = [{", ".join(map(quoted, self.nulls))}],
+            allow_quoted_nulls = false,
+            max_line_size = {LINE_BYTES},
+            buffer_size = {2 * LINE_BYTES}
+        )"""
+
+    def _unpadded(self, cell: str) -> str:
+        if not self.padding:
+            return cell
+        bare = f"trim({cell})" if self.padding == "all" else f"regexp_replace({cell}, '^ ', '')"
+        is_null = f"{bare} in ({', '.join(map(quoted, self.nulls))})"
+        return f"case when {bare} = {cell} then {cell} when not {is_null} then {bare} end"
+
+
+@dataclass
+class Survey:
+    """What a quick pass over all of a file's bytes finds."""
+
+    line_ends: set[str]
+    has_line_of_spaces: bool = False
+    has_long_line: bool = False
+    has_quote: bool = False
+    has_backslash: bool = False
+
+
+class Delimited(Table):
+    def __init__(self, part: Part, options: Options, known: Spellings) -> None:
+        """Reads the head and settles the syntax. `prepare` makes it ready to scan."""
+        self.part, self.options = part, options
+        self._head = list(takewhile(_is_short, islice(self._lines(), HEAD_LINES)))
+        self.header: Header = find_header(part, self._head or [""], options, known)
+        self.names = self.header.titles
+        if any(re.search("[\udc80-\udcff]", title) for title in self.names):
+            part.check_text(options)
+        separator = self.header.separator
+        self.has_points = separator == ","
+        quote = '"' if options.quote is None else options.quote
+        escape = "" if options.escape == quote else options.escape or ""
+        self.syntax = Syntax(separator, quote, escape)
+        self._survey = _survey(part, self.syntax)
+        self._has_null_rows = options.null is not None or bool(escape)
+        if self._survey.has_long_line:
+            self.explain()
+        if separator == "\t" and options.quote is None and self._survey.has_quote:
+            self.syntax = replace(self.syntax, quote='"' if self._tabs_are_quoted() else "")
+        if self._survey.has_backslash and not escape:
+            self._look_at_backslashes()
+        self._written = [] if options.header else next(self._rows(with_header=True))[1]
+
+    @property
+    def head_lines(self) -> list[str]:
+        """The titles and the header, as they are written."""
+        count = self.header.skipped + bool(self._written)
+        return [line.rstrip("\r\n") for line in self._head[:count]]
+
+    @property
+    def padding(self) -> str:
+        """Spaces around the names tell that those around the values are padding too."""
+        written = self._written
+        pairs = list(pairwise(written))
+        if not pairs or not all(a.endswith(" ") or b.startswith(" ") for a, b in pairs):
+            return ""
+        return "first" if all(re.fullmatch(r"(?s) ?(\S(.*\S)?)?", c) for c in written) else "all"
+
+    def prepare(self, scratch: Scratch) -> None:
+        syntax, survey, null = self.syntax, self._survey, self.options.null
+        nulls = (null,) if null is not None else (r"\N",) if syntax.escape else ("", r"\N")
+        self.scanned = self.part
+        self.layout = Layout(
+            separator=syntax.separator,
+            quote=syntax.quote,
+            nulls=nulls,
+            width=len(self.names),
+            line_end=min(survey.line_ends, default="\n"),
+            skipped=self.header.skipped,
+            has_header=bool(self._written),
+            compression=self.part.compression,
+            padding=self.padding,
+        )
+        titles = "".join(self._head[: self.header.skipped])
+        is_untidy = len(survey.line_ends) > 1 or survey.has_line_of_spaces
+        if is_untidy or syntax.escape or (syntax.quote and syntax.quote in titles):
+            self.scanned = scratch.copy(self.part, self._tidied(nulls))
+            self.layout = replace(
+                self.layout,
+                quote=syntax.quote or '"' * bool(syntax.escape),
+                line_end="\n",
+                skipped=0,
+                has_header=False,
+                compression="uncompressed",
+            )
+        self.scan = self.layout.scan(self.scanned.pattern)
+        self.is_row = self._is_row()
+
+    def place(self, number: int) -> str:
+        return f"line {next(islice(self._scanned_rows(), number - 1, None))[0]}"
+
+    def explain(self) -> None:
+        self.part.check_text(self.options)
+        for _ in self._scanned_rows():
+            pass
+
+    def _lines(self) -> Iterator[str]:
+        with self.part.text() as file:
+            yield from iter(partial(file.readline, LINE_BYTES + 1), "")
+
+    def _rows(self, with_header: bool = False) -> Iterator[tuple[int, list[str]]]:
+        skipped = self.header.skipped
+        rows = self.syntax.rows(islice(self._lines(), skipped, None), skipped + 1)
+        try:
+            yield from islice(rows, int(not (with_header or self.options.header)), None)
+        except Malformed as error:
+            self._refuse(str(error), error.is_about_quotes)
+
+    def _scanned_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """The rows that DuckDB gives. It passes over empty lines, unless there is one column."""
+        width = len(self.names)
+        for line, cells in self._rows():
+            if len(cells) != width and is_blank(cells):
+                continue
+            if len(cells) < width or any(cells[width:]):
+                counted = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
+                names = f"{width} in its header" if self._is_headed else f"{width} names were given"
+                has_quote = self.syntax.separator == "\t" and any('"' in cell for cell in cells)
+                self._refuse(f"line {line} has {counted}, and {names}", has_quote)
+            yield line, cells[:width]
+
+    @property
+    def _is_headed(self) -> bool:
+        return not self.options.header
+
+    def _refuse(self, cause: str, is_about_quotes: bool) -> NoReturn:
+        named, separator = self.options.named, self.syntax.separator
+        advice = f"If {separator!r} does not part its cells, give {named('delimiter', ';')}"
+        if is_about_quotes:
+            advice = f"If its quotes are plain text, give {named('quote', 'none')}"
+            if not self.syntax.quote:
+                advice = f"If its cells are quoted, give {named('quote', '"')}"
+        if self._survey.has_backslash and self.options.escape is None:
+            advice += f". If a backslash escapes what follows it, give {named('escape', '\\')}"
+        self.part.refuse(cause if "which is the limit" in cause else f"{cause}. {advice}")
+
+    def _tabs_are_quoted(self) -> bool:
+        """Hive and PostgreSQL never quote, so their quotes are text. Excel and pandas do."""
+        skipped, width = self.header.skipped, len(self.names)
+        rows = self.syntax.rows(islice(self._lines(), skipped, None), skipped + 1)
+        is_proved, is_always, count = self.part.encoding == "utf-16", True, 0
+        doubt = with_comma = None
+        try:
+            for line, cells in rows:
+                if is_blank(cells):
+                    continue
+                in_quotes = [cell for cell in cells if cell.startswith('"')]
+                is_header = line == skipped + 1 and self._is_headed
+                if is_header and in_quotes:
+                    return True
+                count += not is_header
+                is_always &= is_header or bool(in_quotes)
+                if any(re.search("[\t\r\n]", cell) for cell in in_quotes):
+                    lines = "\t".join(cells).splitlines()
+                    if any(one.count("\t") != width - 1 for one in lines):
+                        return True
+                    doubt = doubt or line
+                    if len(cells) != width:
+                        return False
+                elif not self.syntax.escape and any('"' in c for c in cells if c[:1] != '"'):
+                    return False
+                is_proved |= any('""' in cell[1:-1] or cell == '""' for cell in in_quotes)
+                with_comma = with_comma or (any("," in cell for cell in in_quotes) and line)
+        except Malformed:
+            return False
+        is_proved |= is_always and count > 1
+        if line := (None if is_proved else doubt or with_comma) or 0:
+            self.part.refuse(
+                f"line {line} has a quote that may be text, or may enclose a cell."
+                f" Say which: {self.options.named('quote', 'none', '"')}"
+            )
+        return is_proved
+
+    def _look_at_backslashes(self) -> None:
+        """Refuse a file in which every backslash could be an escape, and some would matter."""
+        separator, quote = self.syntax.separator, self.syntax.quote
+        null_row = separator.join([r"\N"] * len(self.names))
+        escapes = re.compile(rf"(?s)\\[\\tnrbfv0Z\t\r\n{re.escape(separator + quote)}]")
+        nulls = re.compile(rf"(^|(?<={re.escape(separator)}))\\N(?={re.escape(separator)}|\r?$)")
+        doubt, has_null, has_other = None, False, False
+        for number, line in enumerate(self._lines(), 1):
+            if "\\" not in line:
+                continue
+            self._has_null_rows |= line.rstrip("\r\n") == null_row
+            rest, count = nulls.subn("", line)
+            has_null |= bool(count)
+            if "\\" in rest:
+                doubt = doubt or number
+                has_other |= "\\" in escapes.sub("", rest)
+        is_like_a_copy = has_null or (separator == "\t" and not (quote and self._survey.has_quote))
+        if doubt and is_like_a_copy and not has_other and self.options.escape is None:
+            self.part.refuse(
+                f"line {doubt} has a backslash that may be text, or an escape as COPY TO and"
+                f" INTO OUTFILE write. Say which: {self.options.named('escape', 'none', '\\')}"
+            )
+
+    def _tidied(self, nulls: Sequence[str]) -> Iterator[bytes]:
+        """The rows alone, with one kind of line end, and with quotes in place of escapes."""
+        syntax = self.syntax
+        quote = syntax.quote or '"'
+
+        def unescaped(cell: str) -> str:
+            if cell in nulls or not (syntax.escape in cell or quote in cell):
+                return cell
+            return quote + syntax.text(cell).replace(quote, quote * 2) + quote
+
+        for rows in batched(self._scanned_rows(), 1000, strict=False):
+            lines = (map(unescaped, cells) if syntax.escape else cells for _, cells in rows)
+            text = "".join(syntax.separator.join(cells) + "\n" for cells in lines)
+            yield text.encode(errors="surrogateescape")
+
+    def _is_row(self) -> str:
+        cells = [f"c{number}" for number in range(len(self.names))]
+        filled = [f"trim({cell}) != ''" for cell in cells]
+        # Where only some cells are quoted, `"",""` was written on purpose.
+        quotes_all = bool(self._written) and all(map(self.syntax.is_quoted, self._written))
+        if not quotes_all and (self.options.null is None or self.syntax.escape):
+            filled += [f"{cell} = ''" for cell in cells]
+        if self._has_null_rows and self.options.null != "":
+            filled.append(f"coalesce({', '.join(cells)}) is null")
+        # Files that were joined end to end repeat their header, perhaps after a byte-order mark.
+        first, *others = self._written or self.names
+        forms = [{self.syntax.text(cell), cell.strip()} for cell in (first, *others)]
+        forms[0] |= {"\ufeff" + first, "\ufeff" + self.syntax.text(first)}
+        differs = [
+            f"coalesce({cell}, '') not in ({', '.join(map(quoted, sorted(known)))})"
+            for cell, known in zip(cells, forms, strict=True)
+        ]
+        is_data = " or ".join(differs) if others or self.options.header else "true"
+        return f"({' or '.join(filled)}) and ({is_data})"
+
+
+def _is_short(line: str) -> bool:
+    return len(line) < CHUNK_BYTES
+
+
+def _survey(part: Part, syntax: Syntax) -> Survey:
+    survey, quote = Survey(set()), syntax.quote.encode()
+    line_length, is_inside, chunk = 0, False, b""
+    with part.binary() as file:
+        for count, chunk in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
+            while chunk.endswith(b"\r") and (next_byte := file.read(1)):
+                chunk += next_byte
+            last_end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
+            line_length = line_length + len(chunk) if last_end < 0 else len(chunk) - last_end
+            survey.has_long_line |= line_length > LINE_BYTES
+            survey.has_line_of_spaces |= count < EDITED_CHUNKS and bool(
+                LINE_OF_SPACES.search(chunk)
+            )
+            survey.has_backslash |= b"\\" in chunk
+            has_quote = bool(quote) and quote in chunk
+            survey.has_quote |= has_quote
+            ends = _line_ends(chunk)
+            # Excel ends a row with CRLF, and a line inside a cell with LF. In a file with tabs,
+            # whether quotes count is not settled yet.
+            if "\r\n" in ends | survey.line_ends and syntax.separator != "\t":
+                if ends - {"\r\n"} and quote:
+                    ends = _line_ends(b'"'.join(chunk.split(quote)[is_inside::2]))
+                is_inside ^= has_quote and chunk.count(quote) % 2 == 1
+            survey.line_ends |= ends
+    survey.has_line_of_spaces |= bool(LINE_OF_SPACES.search(chunk))
+    return survey
+
+
+def _line_ends(chunk: bytes) -> set[str]:
+    if b"\r" not in chunk:
+        return {"\n"} if b"\n" in chunk else set()
+    both = chunk.count(b"\r\n")
+    counts = {"\r\n": both, "\r": chunk.count(b"\r") - both, "\n": chunk.count(b"\n") - both}
+    return {end for end, count in counts.items() if count}

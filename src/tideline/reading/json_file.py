@@ -1,0 +1,282 @@
+"""JSON records: one on each line, one after another, in an array, or in a list inside an object."""
+
+import re
+import uuid
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
+
+from duckdb import DuckDBPyConnection
+
+from tideline.reading.json_text import DEEPEST, TOO_DEEP, Broken, Path, Walker
+from tideline.reading.names import Spellings, known_count
+from tideline.reading.options import Options
+from tideline.reading.parts import CHUNK_BYTES, LINE_BYTES, Part, Scratch
+from tideline.reading.refusal import Refusal, excerpt
+from tideline.reading.table import Table
+from tideline.reading.values import quoted
+
+# The longest line that is scanned as text. `inspect_files` holds a dump's lines to it.
+TEXT_LINE_BYTES = 4_000_000
+STRING = r'"(?:[^"\\]|\\.)*"'
+# DuckDB reads a fraction as a double, and would give these back in another spelling.
+RESPELLED = r"[:,\[]\s*-?(?:\d+\.\d+0\b|[\d.]+[eE]|[\d.]{17}|0\.00000)"
+KINDS = {"OBJECT": "nested", "ARRAY": "nested", "BOOLEAN": "boolean", "VARCHAR": "text"}
+
+
+class JsonFile(Table):
+    has_points = has_kinds = True
+
+    def __init__(self, part: Part, options: Options, known: Spellings, scratch: Scratch) -> None:
+        """Finds the records. `find_columns` makes a table of them."""
+        self.part = self.scanned = part
+        self.options = options
+        self._kinds: list[set[str]] | None = None
+        # DuckDB's names, but for `lines`.
+        self.layout = "array"
+        self.is_wrapped = False
+        if _start(part) == "[" and not options.records:
+            self._check_end()
+        elif wrapped := self._find_list(known):
+            self.scanned = scratch.copy(part, self._unwrapped(wrapped))
+            self.layout, self.is_wrapped = "newline_delimited", True
+
+    def records(self, patterns: str | None = None, also: str = "") -> str:
+        """A query for each record's text, as `record`."""
+        return f"""select json as record{also} from read_json_objects(
+            {patterns or self.scanned.pattern},
+            format = '{self.format}',
+            compression = '{self.scanned.compression}',
+            hive_partitioning = false,
+            maximum_object_size = {LINE_BYTES}
+        )"""
+
+    @property
+    def format(self) -> str:
+        return "unstructured" if self.layout == "lines" else self.layout
+
+    def lines(self) -> str:
+        """As `line`, and unparsed where each record has a line to itself."""
+        if self.layout != "lines":
+            return f"select record::string as line from ({self.records()})"
+        # One column of text, with a separator that no line of JSON can hold.
+        return f"""select line from read_csv(
+            {self.part.pattern},
+            compression = '{self.part.compression}',
+            hive_partitioning = false,
+            columns = {{ 'line': 'text' }},
+            delim = chr(1) || chr(2) || chr(3) || chr(4), quote = '', escape = '',
+            header = false, auto_detect = false, strict_mode = false,
+            max_line_size = {TEXT_LINE_BYTES}, buffer_size = {4 * TEXT_LINE_BYTES}
+        )"""
+
+    def find_columns(self, duck: DuckDBPyConnection) -> None:
+        """Each key of any record is a column. A nested value stays JSON."""
+        shapes = duck.execute(f"""
+            select json_keys(record), prefix(record, '{{'), max(strlen(record))
+            from ({self.records()}) group by all
+        """).fetchall()
+        self.scan, self.names = self.records(), []
+        places: dict[str, int] = {}
+        for keys, is_object, _ in shapes:
+            fault = None
+            if not is_object:
+                fault = "not prefix(record, '{')", "is not a JSON object"
+            elif "" in keys:
+                fault = "'' in json_keys(record)", "has a field with no name"
+            elif len(set(keys)) < len(keys):
+                twice = excerpt(next(key for key in keys if keys.count(key) > 1))
+                is_odd = "len(json_keys(record)) > list_unique(json_keys(record))"
+                fault = is_odd, f"gives one field twice ({twice})"
+            if fault:
+                raise Refusal(f"{self.place_of(duck, fault[0])} {fault[1]}")
+            places |= {key: max(place, places.get(key, 0)) for place, key in enumerate(keys)}
+        if any(length > 2 * DEEPEST for _, _, length in shapes):
+            self._check_depth(duck)
+        self.names = sorted(places, key=lambda key: (places[key], key))
+        self.scan = self._cells() if self.names else self.scan
+
+    def kinds(self, duck: DuckDBPyConnection) -> list[set[str]]:
+        if self._kinds is None:
+            query = f"select distinct json_type(record, {self._pointers()}) from ({self.records()})"
+            rows = [types for (types,) in duck.execute(query).fetchall()]
+            self._kinds = [
+                {KINDS.get(type, "number") for type in column if type not in (None, "NULL")}
+                for column in zip(*rows, strict=True)
+            ]
+        return self._kinds
+
+    def place(self, number: int) -> str:
+        if self.layout != "lines":
+            return f"record {number}"
+        with self.part.text() as file:
+            walker = Walker(file)
+            for _ in range(number - 1):
+                walker.value()
+            walker.peek()
+            return f"line {walker.line}"
+
+    def explain(self) -> None:
+        self.part.check_text(self.options)
+        with self.part.text() as file:
+            walker = Walker(file)
+            try:
+                if self.layout == "array":
+                    deque(walker.members(), maxlen=0)
+                    if walker.peek():
+                        raise Broken(f"line {walker.line} has more text after the array")
+                while not self.is_wrapped and walker.peek():
+                    walker.value()
+            except Broken as error:
+                self.part.refuse(str(error))
+
+    def _check_end(self) -> None:
+        """DuckDB takes an array that is cut off after a comma for a whole one."""
+        with self.part.binary() as file:
+            if not self.part.is_gzip:
+                file.seek(max(0, self.part.path.stat().st_size - CHUNK_BYTES))
+            end = b"".join(deque(iter(partial(file.read, CHUNK_BYTES), b""), maxlen=2))
+        if not end.rstrip().endswith(b"]"):
+            self.explain()
+
+    def _find_list(self, known: Spellings) -> Path | None:
+        """Sets the layout. If the file is one object that wraps its records, gives their path."""
+        head = self.part.start(TEXT_LINE_BYTES).decode("utf-8-sig", "replace").lstrip()
+        first = re.match(r"[^\r\n]*", head)[0].rstrip()  # type: ignore[index]
+        spans_lines = first.startswith("{") and not first.endswith("}") and first != head
+        self.layout = "unstructured" if spans_lines else "lines"
+        if self.options.records:
+            return tuple(self.options.records.split("."))
+        # For each list of objects, the fields of its first.
+        lists: dict[Path, list[str]] = {}
+        outer: list[str] = []
+        with self.part.text() as file:
+            walker = Walker(file)
+            try:
+                for path, is_list in walker.fields():
+                    outer.append(".".join(path))
+                    if is_list:
+                        members = walker.members()
+                        member, text = next(members, (None, ""))
+                        if isinstance(member, dict) or not text:
+                            lists[path] = list(member or ())
+                        deque(members, maxlen=0)
+            except Broken as error:
+                # The scan names the first broken line of a file of lines.
+                if first == head.rstrip() or (self.options.format != "jsonl" and spans_lines):
+                    self.part.check_text(self.options)
+                    self.part.refuse(str(error))
+                return None
+            last_line = walker.line
+            has_more = walker.peek()
+            if first == head or (has_more and walker.line == last_line):
+                self.layout = "unstructured"
+        if has_more or self.options.format == "jsonl":
+            return None
+        return self._choose_list(lists, outer, known)
+
+    def _choose_list(
+        self, lists: dict[Path, list[str]], outer: list[str], known: Spellings
+    ) -> Path | None:
+        around = known_count(outer, known)
+        inside = {
+            path: known_count(fields, known)
+            for path, fields in lists.items()
+            if not known_count([path[0]], known)
+        }
+        if around:  # It may be a single record, with lists of its own.
+            best = max(inside.values(), default=0)
+            likely = [path for path, count in inside.items() if count == best > around]
+            if not likely and best == around == 1:
+                likely = [(), *inside]
+        elif any(inside.values()):
+            likely = [path for path, count in inside.items() if count]
+        elif self.part.ending in ("jsonl", "ndjson") and outer[1:]:
+            return None
+        else:
+            likely = [path for path in inside if lists[path]]
+            likely = likely or (list(inside) if known or not outer[1:] else [])
+        if likely[1:]:
+            names = [excerpt(".".join(path)) for path in likely if path][:5]
+            self.part.refuse(
+                f"is one object, whose records could be in more than one place. Say where:"
+                f" {self.options.named('records', *names)}. If the object is itself the only"
+                f" record, give {self.options.named('format', 'jsonl')}"
+            )
+        return likely[0] if likely else None
+
+    def _unwrapped(self, wanted: Path) -> Iterator[bytes]:
+        """Several objects may follow each other, as the pages of an API's answer do."""
+        with self.part.text() as file:
+            walker = Walker(file)
+            try:
+                while walker.peek():
+                    line, is_found = walker.line, False
+                    for path, is_list in walker.fields() if walker.peek() == "{" else ():
+                        if is_list and ".".join(path) == ".".join(wanted):
+                            is_found = True
+                            for _, text in walker.members():
+                                one_line = text.replace("\n", " ").replace("\r", " ")
+                                yield one_line.encode(errors="surrogateescape") + b"\n"
+                    if not is_found:
+                        asked = self.options.named("records", ".".join(wanted))
+                        raise Broken(f"line {line} starts no object with the list of {asked}")
+            except Broken as error:
+                self.part.refuse(str(error))
+
+    def _check_depth(self, duck: DuckDBPyConnection) -> None:
+        brackets = f"regexp_replace(record, {quoted(STRING + r'|[^][{}"]+')}, '', 'g')"
+        duck.execute(f"""
+            select brackets
+            from (
+                select {brackets} as brackets
+                from ({self.records()})
+                where strlen(record) > {2 * DEEPEST}
+            )
+            where strlen(brackets) > {2 * DEEPEST}
+        """)
+        while row := duck.fetchone():
+            if max(accumulate(1 if bracket in "[{" else -1 for bracket in row[0])) > DEEPEST:
+                raise Refusal(f"{self.place_of(duck, f'{brackets} = {quoted(row[0])}')} {TOO_DEEP}")
+
+    def _pointers(self) -> str:
+        pointers = ("/" + key.replace("~", "~0").replace("/", "~1") for key in self.names)
+        return f"[{', '.join(map(quoted, pointers))}]"
+
+    def _cells(self) -> str:
+        """Numbers that DuckDB would respell pass through its parser as strings behind a mark."""
+        mark = uuid.uuid4().hex
+        tokens = quoted(rf"({STRING})|(-?\d[\d.eE+-]*)")
+        marked = rf"regexp_replace(record, {tokens}, '\1' || chr(1) || '\2' || chr(2), 'g')"
+        marked = f"replace(replace({marked}, chr(1) || chr(2), ''), chr(2), '\"')"
+        marked = f"replace({marked}, chr(1), '\"{mark}')"
+        cells = (
+            rf"""case
+                when not is_marked or not contains(cells[{n + 1}], '{mark}') then cells[{n + 1}]
+                when prefix(cells[{n + 1}], '{mark}') then cells[{n + 1}][{len(mark) + 1}:]
+                else regexp_replace(cells[{n + 1}], '"{mark}([^"]*)"', '\1', 'g')
+            end as c{n}"""
+            for n in range(len(self.names))
+        )
+        return f"""
+            select {", ".join(cells)}
+            from (
+                select
+                    regexp_matches(record, {quoted(RESPELLED)}) as is_marked,
+                    json_extract_string(if(is_marked, {marked}, record::text), {self._pointers()})
+                        as cells
+                from ({self.records()})
+            )
+        """
+
+
+def is_json(part: Part, options: Options) -> bool:
+    if format := options.format or (part.ending if part.ending != "txt" else ""):
+        return "json" in format
+    return bool(options.records) or (_start(part) in ("[", "{") and not options.delimiter)
+
+
+def _start(part: Part) -> str:
+    with part.text() as file:
+        return Walker(file).peek()
