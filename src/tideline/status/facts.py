@@ -17,6 +17,7 @@ from tideline.delivery.urls import Url, parse_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
 from tideline.status import BUILD_FILE, DUMPS_FOLDER
+from tideline.sync.failures import failures
 
 # A delivery saves its counts every ten seconds.
 STALLED_AFTER = timedelta(minutes=10)
@@ -35,11 +36,11 @@ class Delivery:
     as_of: datetime | None
     started_at: datetime
     ended_at: datetime | None
-    row_count: int
-    inserted: int
-    updated: int
-    deleted: int
-    remaining: int
+    row_count: int = 0
+    inserted: int = 0
+    updated: int = 0
+    deleted: int = 0
+    remaining: int = 0
 
     @classmethod
     def of_build(cls, saved: dict[str, Any]) -> Self:
@@ -119,6 +120,11 @@ def gather(urls: Sequence[str]) -> Facts:
             # A build knows how its own delivery ended, so only a later one takes its place.
             if not (known and known.ended_at) or found.started_at > known.ended_at:
                 latest[target, row.table_name] = found
+    names = {str(url): name for name, url in targets.items()}
+    for failure in failures():
+        key = names.get(failure.target, failure.target), failure.table
+        if key not in latest or latest[key].started_at < failure.ended_at:
+            latest[key] = Delivery(*key, "failed", None, failure.started_at, failure.ended_at)
     facts.deliveries = [latest[key] for key in sorted(latest)]
 
     if facts == Facts():

@@ -61,7 +61,7 @@ def test_it_follows_a_projects_alerts_and_deliveries_while_the_warehouse_is_held
 
 
 @pytest.mark.parametrize("server", ["mariadb", "postgres"])
-def test_it_tells_a_running_sync_from_a_stalled_one(server, request, status, tmp_path):
+def test_it_tells_a_running_sync_from_a_stalled_or_failed_one(server, request, status, tmp_path):
     database = request.getfixturevalue(server)
     (tmp_path / "stock.csv").write_text("sku,quantity\nA1,3\n")
     sync = ["sync", str(tmp_path / "stock.csv"), f"{database.url}/stock", "--key", "sku"]
@@ -77,6 +77,13 @@ def test_it_tells_a_running_sync_from_a_stalled_one(server, request, status, tmp
     assert outcome() == (0, "running")
     database.query("update tideline_deliveries set moved_at = '2024-01-01'")
     assert outcome() == (5, "stalled")
+
+    (tmp_path / "stock.csv").write_text("sku,quantity\nA1,3\nA1,4\n")
+    assert main([*sync, "--status"]) == 1
+    assert outcome() == (5, "failed")
+    (tmp_path / "stock.csv").write_text("sku,quantity\nA1,4\n")
+    assert main([*sync, "--status"]) == 0
+    assert outcome() == (0, "finished")
 
 
 def test_it_is_not_content_with_what_it_cannot_see(status, monkeypatch, tmp_path, capsys):
