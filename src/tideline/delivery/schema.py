@@ -96,15 +96,21 @@ class Column:
     charset: str | None = None
     collation: str | None = None
     members: tuple[str, ...] = ()
-    # Infinity and NaN as numbers; as dates, infinity and years before 1 or after 9999.
+    # Infinity, NaN and -0 as numbers; as dates, infinity and years before 1 or after 9999.
     takes_infinity: bool = False
     takes_nul: bool = True
     # And other dates that no calendar has, and times outside a day.
     takes_zero_dates: bool = True
+    # Whether it fills a text up with spaces to its length, and shows them.
+    is_padded: bool = False
     # Whether 1.50 differs from 1.5.
     keeps_zeros: bool = False
     # MySQL's JSON keeps a document's meaning and not its spelling.
     is_binary_json: bool = False
+    # Whether it is meant for JSON documents, in any database's way.
+    is_json: bool = False
+    # What an array of PostgreSQL holds: "number", "boolean", "text", "json" or "other".
+    element: str | None = None
     spelling: Spelling | None = None
 
     def __hash__(self) -> int:

@@ -57,7 +57,7 @@ def from_database(column: Column, text: str) -> str:
     if column.kind in (Kind.DECIMAL, Kind.DATETIME, Kind.TIME) and not column.keeps_zeros:
         return _without_trailing_zeros(text)
     if column.kind in (Kind.FLOAT, Kind.DOUBLE):
-        return f"({text}::double::{column.kind.value}::double + 0)"
+        return _with_its_zero(column, f"{text}::double::{column.kind.value}::double")
     return f"{text}::{comparable_type(column)}"
 
 
@@ -118,6 +118,11 @@ def literal_parts(column: Column, value: str) -> list[str]:
 
 def _without_trailing_zeros(text: str) -> str:
     return f"if(contains({text}, '.'), rtrim(rtrim({text}, '0'), '.'), {text})"
+
+
+def _with_its_zero(column: Column, number: str) -> str:
+    """Adding 0 turns -0.0 into 0.0, for a database that would store that."""
+    return number if column.takes_infinity else f"({number} + 0)"
 
 
 def _unlike(text: str, pattern: str) -> str:
@@ -187,10 +192,12 @@ def _to_floating(column: Column, value: str, duckdb_type: str) -> Conversion:
         same = f"{value} in ({exact}, {printed})"
         if kind_of(duckdb_type) is Kind.TEXT:
             same = f"try_cast({value} as double) = {stored}::varchar::double"
+            # A number that is too small for a double reads as 0 on both sides of that.
+            misfits.append(f"({stored} = 0 and regexp_matches({value}::varchar, '^[^eE]*[1-9]'))")
         misfits.append(f"not coalesce({same}, false)")
     if column.scale is not None:
         misfits.append(f"round({stored}::double, {column.scale})::{column.kind.value} != {stored}")
-    converted = f"({stored}::double + 0)"  # Adding 0 turns -0.0 into the 0.0 that is stored.
+    converted = _with_its_zero(column, f"{stored}::double")
     if column.takes_infinity:
         converted = f"if(isnan({stored}), 'nan'::double, {converted})"  # Without its sign.
     return converted, misfits
@@ -230,14 +237,16 @@ def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
     if not column.takes_nul:
         misfits.append(f"contains({text}, chr(0))")
     if column.type_name == "char" and not column.spelling:
-        misfits.append(f"suffix({text}, ' ')")
+        is_short = f"length({text}) != {column.max_characters}" if column.is_padded else "true"
+        misfits.append(f"(suffix({text}, ' ') and {is_short})")
     if limit := column.max_characters:
         misfits.append(f"(strlen({text}) > {limit} and length({text}) > {limit})")
     if column.max_bytes:
         misfits.append(f"strlen({text}) > {column.max_bytes}")
     if column.charset in OUTSIDE_CHARSET:
         misfits.append(f"regexp_matches({text}, {quoted(OUTSIDE_CHARSET[column.charset])})")
-    return text, misfits
+    # Such a column is read without its padding.
+    return f"rtrim({text}, ' ')" if column.is_padded else text, misfits
 
 
 def _to_binary(column: Column, value: str, duckdb_type: str) -> Conversion:

@@ -194,3 +194,67 @@ def test_a_type_that_only_the_source_has_becomes_text(pg):
     copy(pg, target)
     assert [column.declared for column in described(target).columns] == ["text", "varchar(3)"]
     assert target.query("select * from t") == [("calm", "abc")]
+
+
+def run_the_advice(target, message):
+    head, _, statements = message.partition("run this, and then deliver again: ")
+    assert "Nothing was written" in head
+    for statement in statements.strip().split(";")[:-1]:
+        target.query(statement)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("1::int", "3000000000"),
+        ("1::bigint", "1.5::double"),
+        ("1::bigint", "'one'"),
+        ("1.5::decimal(9, 1)", "0.125"),
+        ("true", "300"),
+        ("date '2026-01-01'", "timestamp '2026-01-01 10:00:00'"),
+    ],
+)
+def test_the_refusal_of_a_wider_value_has_the_statement_that_makes_room(server, before, after):
+    server.deliver(f"select 1 as id, {before} as v", key=["id"])
+    model = f"select 1 as id, {after} as v"
+    with pytest.raises(TidelineError) as refusal:
+        server.deliver(model)
+    run_the_advice(server, str(refusal.value))
+    assert server.deliver(model) == (0, 1, 0)
+    assert str(server.query("select v from t")[0][0]) == str(
+        server.duck.sql(model).fetchall()[0][1]
+    )
+
+
+def test_one_refusal_widens_every_column_and_keeps_the_rest_of_its_definition(server):
+    server.query(
+        "create table a (k varchar(3) primary key, n int not null default 7, m int not null)"
+    )
+    server.query("insert into a values ('abc', 1, 1)")
+    urls = (f"{server.url}/a", f"{server.url}/t")
+    sync(*urls)
+    server.query("drop table a")
+    server.query("create table a (k varchar(9) primary key, n bigint not null default 7, m int)")
+    server.query("insert into a values ('abcdefghi', 3000000000, null)")
+    run_the_advice(server, sync(*urls, code=1))
+    sync(*urls)
+    assert described(server).columns == described(server, "a").columns
+
+
+def test_a_column_that_a_file_outgrows_is_widened_by_its_values(either, tmp_path):
+    file = tmp_path / "prices.csv"
+    target = f"{either.url}{either.pick(sqlite='?table=', other='/')}t"
+    file.write_text("sku,price\na,1\n")
+    sync(file, target, "--key", "sku")
+    file.write_text(f"sku,price\n{'a' * 300},1.25\n")
+    run_the_advice(either, sync(file, target, code=1))
+    sync(file, target)
+    assert [(len(sku), str(price)) for sku, price in either.query("select * from t")] == [
+        (300, "1.25")
+    ]
+
+
+def test_the_table_of_someone_else_gets_no_advice_to_alter_it(server):
+    server.query("create table t (v smallint)")
+    with pytest.raises(TidelineError, match=r"cannot hold .* Nothing was written\.$"):
+        server.deliver("select 100000 as v")

@@ -18,7 +18,7 @@ from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
 from tideline.delivery.inspect.keys import key_needed, needs_key
 from tideline.delivery.inspect.last_delivery import Status
-from tideline.delivery.inspect.layout import Layout, match, relate
+from tideline.delivery.inspect.layout import Layout, match, naming_wider_types, relate
 from tideline.delivery.request import Request, Source
 from tideline.delivery.schema import Column
 from tideline.delivery.settings import Settings
@@ -42,10 +42,11 @@ class Planning:
         set_count = len(self.request.sets)
         for layout in layouts[:set_count]:
             pointer(layouts[set_count], layout)
-        return [
-            self._plan(TablePair(self.duck, self.database, layout, number, self.control.check))
-            for number, layout in enumerate(layouts)
-        ]
+        with naming_wider_types(self.duck, self.database, layouts):
+            return [
+                self._plan(TablePair(self.duck, self.database, layout, number, self.control.check))
+                for number, layout in enumerate(layouts)
+            ]
 
     def _layout(self, source: Source) -> Layout:
         status = self.statuses.get(source.table)

@@ -1,14 +1,15 @@
 """Matching a model's columns and key to the table's, before anything is read or written."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, InvalidInputException
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database, Records
-from tideline.delivery.inspect import mark_and_stamp
+from tideline.delivery.inspect import mark_and_stamp, source_types, wider_types
 from tideline.delivery.inspect.keys import choose_key
 from tideline.delivery.inspect.new_table import NewTable
 from tideline.delivery.request import DoesNotFit, Source
@@ -17,19 +18,12 @@ from tideline.delivery.schema import (
     Column,
     ForeignKey,
     Index,
-    Kind,
     Spelling,
     Table,
     UniqueKey,
     mentioned,
 )
 from tideline.errors import TidelineError
-
-# Changes of type that leave the values to decide. Dates come as text when one is 0000-00-00.
-INTERCHANGEABLE = [
-    {Kind.INTEGER, Kind.DECIMAL},
-    *({Kind.TEXT, kind} for kind in (Kind.DATE, Kind.DATETIME, Kind.TIME)),
-]
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +165,7 @@ def match(
 ) -> Layout:
     """`delivered` are the columns that an owned table has had from the source."""
     existing = database.catalog.describe(source.table)
-    types = {row[0]: row[1] for row in duck.execute(f"describe from {source.relation}").fetchall()}
+    types = _types_of(duck, source)
     every = [column.name for column in source.original.columns] if source.original else [*types]
     types = {n: t for n, t in types.items() if _is_asked_for(database, n, source, existing)}
     spelling = {name.lower(): name for name in types}
@@ -192,10 +186,12 @@ def match(
     problems = []
     if added and not is_owned:
         problems.append(f"lacks the column {_names(added)}, and tideline does not own it")
-    table = replace(table, columns=tuple(_as_fed(c, source) for c in table.columns + added))
+    given = {name.lower(): type for name, type in types.items()}
+    columns = (_with_format(c, source, given.get(c.name.lower())) for c in table.columns + added)
+    table = replace(table, columns=tuple(columns))
     added = table.named(column.name for column in added)
 
-    expressions = {}
+    expressions, retyped = {}, []
     for column in table.columns:
         name = spelling.get(column.name.lower())
         if column.generated or column.name.lower() in filled:
@@ -206,17 +202,18 @@ def match(
             if is_needed and not source.columns:
                 problems.append(f"has the column {column.name}, which the source lacks")
             continue
-        if is_owned and not source.is_copy:
-            kinds = {column.kind, new_table.added_column(name).kind}
-            if len(kinds) > 1 and kinds not in INTERCHANGEABLE:
-                wished = new_table.declared_type(name) or types[name]
-                problems.append(f"has {name} as {column.declared}, the source as {wished}")
-        value = values.identifier(name)
-        expressions[column] = values.from_model(column, value, types[name], table.name)
+        if is_owned and not new_table.allows_kind(replace(column, name=name)):
+            wished = new_table.declared_type(name) or types[name]
+            problems.append(f"has {name} as {column.declared}, the source as {wished}")
+            retyped.append(column)
+        original = source.original.column(name) if source.original else None
+        typed = source_types.for_column(column, values.identifier(name), types[name], original)
+        expressions[column] = values.from_model(column, *typed, table.name)
     if problems:
+        advice = wider_types.advice(new_table, table, retyped)
         raise DoesNotFit(
-            f"{table.name} {'; it '.join(problems)}. Nothing was written. Change the source or"
-            " the table so that they agree."
+            f"{table.name} {'; it '.join(problems)}. Nothing was written."
+            f" {advice or 'Change the source or the table so that they agree.'}"
         )
     is_subset = not all(map(table.column, mentioned(left_out, source.where or "")))
     key = choose_key(table, source, expressions)
@@ -239,6 +236,34 @@ def match(
         stamp=stamp,
         where=None if is_subset else source.where,
     )
+
+
+@contextmanager
+def naming_wider_types(
+    duck: DuckDBPyConnection, database: Database, layouts: Sequence[Layout]
+) -> Iterator[None]:
+    """To the refusal of a value for an owned table, add the statements that would make room."""
+    try:
+        yield
+    except InvalidInputException as error:
+        cause = str(error).removeprefix("Invalid Input Error: ")
+        for layout in layouts if values.MISFIT.search(cause) else ():
+            if (
+                not layout.is_owned
+                or layout.is_new
+                or not cause.startswith(f"{layout.table.name}.")
+            ):
+                continue
+            source, existing = layout.source, [c for c in layout.columns if c not in layout.added]
+            new_table = NewTable(duck, database, source, _types_of(duck, source))
+            if advice := wider_types.advice(new_table, layout.table, existing):
+                file = f"{source.file_name}: " * bool(source.file_name)
+                raise DoesNotFit(f"{file}{cause} Nothing was written. {advice}") from None
+        raise
+
+
+def _types_of(duck: DuckDBPyConnection, source: Source) -> dict[str, str]:
+    return {row[0]: row[1] for row in duck.execute(f"describe from {source.relation}").fetchall()}
 
 
 def relate(
@@ -279,12 +304,14 @@ def relate(
     )
 
 
-def _as_fed(column: Column, source: Source) -> Column:
-    """A copy of the same type is spelled as this one spells it, to the last zero."""
-    original = source.original and source.original.column(column.name)
+def _with_format(column: Column, source: Source, duckdb_type: str | None) -> Column:
+    """The column, with how much of the source's own spelling it is to keep."""
+    original = source.original.column(column.name) if source.original else None
     if original and original.spelling and original.spelling == column.spelling:
         return replace(column, spelling=Spelling(column.spelling.sql, plain=ANYTHING))
-    return replace(column, keeps_zeros=False)
+    # A file's 1.10 is what someone wrote. A model's may be just the scale of its type.
+    is_written_out = bool(source.file_name) and duckdb_type == "VARCHAR"
+    return replace(column, keeps_zeros=column.keeps_zeros and is_written_out)
 
 
 def _is_asked_for(database: Database, name: str, source: Source, table: Table | None) -> bool:

@@ -10,12 +10,18 @@ import duckdb
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database
+from tideline.delivery.inspect import source_types
 from tideline.delivery.request import Source
 from tideline.delivery.schema import Column, Index, Kind, Table, UniqueKey
 from tideline.delivery.urls import without_password
 from tideline.errors import TidelineError
 
 LIKE_A_PATH = re.compile(r"[/\\:@.]")
+# Changes of type that leave the values to decide. Dates come as text when one is 0000-00-00.
+INTERCHANGEABLE = [
+    {Kind.INTEGER, Kind.DECIMAL},
+    *({Kind.TEXT, kind} for kind in (Kind.DATE, Kind.DATETIME, Kind.TIME)),
+]
 
 
 @dataclass(frozen=True)
@@ -44,8 +50,8 @@ class NewTable:
 
         columns = []
         for name in self.types:
-            column = self._column(name, widths.get(name, 0), len(key) * (name in key))
-            original = source.original and source.original.column(name)
+            column = self.column(name, widths.get(name, 0), len(key) * (name in key))
+            original = source.original.column(name) if source.original else None
             nullable = name not in key and (not original or original.nullable)
             counts = column.auto_increment and name in leading
             columns.append(replace(column, nullable=nullable, auto_increment=counts))
@@ -71,7 +77,7 @@ class NewTable:
 
     def added_column(self, name: str) -> Column:
         """It starts out NULL in every row."""
-        return replace(self._column(name, 0), nullable=True, default=None, auto_increment=False)
+        return replace(self.column(name, 0), nullable=True, default=None, auto_increment=False)
 
     def missing_indexes(self, table: Table) -> tuple[Index, ...]:
         return tuple(
@@ -83,12 +89,19 @@ class NewTable:
     def declared_type(self, name: str) -> str | None:
         return {n.lower(): type for n, type in self.source.types.items()}.get(name.lower())
 
-    def _column(self, name: str, key_width: int, primary_width: int = 0) -> Column:
+    def allows_kind(self, column: Column) -> bool:
+        """Whether an owned table may keep this kind of column for the source's of that name."""
+        if self.source.is_copy or self.types[column.name] == "BIT":
+            return True
+        kinds = {column.kind, self.added_column(column.name).kind}
+        return len(kinds) == 1 or kinds in INTERCHANGEABLE
+
+    def column(self, name: str, key_width: int, primary_width: int = 0) -> Column:
         database = self.database
         if declared := self.declared_type(name):
             return database.types.declared_column(name, declared)
         usual = database.types.new_column(name, self.types[name], key_width)
-        original = self.source.original and self.source.original.column(name)
+        original = self.source.original.column(name) if self.source.original else None
         if not original:
             return usual
         if self._is_same_dialect and (
@@ -101,12 +114,14 @@ class NewTable:
             usual,
             database.types.new_column(name, "VARCHAR", key_width),
         ]
-        return next(filter(self._holds_every_value, candidates), usual)
+        return next(filter(self.holds_every_value, candidates), usual)
 
-    def _holds_every_value(self, column: Column) -> bool:
+    def holds_every_value(self, column: Column) -> bool:
         self.source.wait_for_rows()
-        name = values.identifier(column.name)
-        value = values.from_model(replace(column, nullable=True), name, self.types[column.name], "")
+        original = self.source.original.column(column.name) if self.source.original else None
+        name, type = values.identifier(column.name), self.types[column.name]
+        typed = source_types.for_column(column, name, type, original)
+        value = values.from_model(replace(column, nullable=True), *typed, "")
         try:
             self.duck.execute(f"select max({value}) from {self.source.relation}").fetchall()
         except duckdb.InvalidInputException:

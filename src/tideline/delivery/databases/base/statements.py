@@ -202,6 +202,10 @@ class Statements(ABC):
         sql = f"alter table {self.quote_table(table.name)} add column {self._column(column)}"
         return Statement(sql.encode())
 
+    @abstractmethod
+    def change_type(self, table: Table, old: Column, new: Column) -> list[str]:
+        """Statements for a person to run. None at all, if the database has no way."""
+
     def add_index(self, table: Table, index: Index) -> list[Statement]:
         """Statements that index a table in use, without locking its readers out."""
         return [Statement(self._index(table, index).encode())]

@@ -188,6 +188,9 @@ class MySqlStatements(Statements):
     def add_column(self, table: Table, column: Column) -> Statement:
         return Statement(super().add_column(table, column).sql + b", algorithm = instant")
 
+    def change_type(self, table: Table, old: Column, new: Column) -> list[str]:
+        return [f"alter table {self.quote(table.name)} modify {self._column(new)}"]
+
     def add_index(self, table: Table, index: Index) -> list[Statement]:
         sql = f"alter table {self.quote(table.name)} add {self._index(table, index)}"
         return [Statement(f"{sql}, lock = none".encode())]

@@ -114,6 +114,7 @@ class MySqlTypes(Types):
             name,
             kind,
             "longtext" if type_name == "json" and self.is_mariadb else spelled,
+            is_json=type_name == "json",
             precision=size or (10 if kind is Kind.DECIMAL else 1),
             scale=int(found["scale"]) if found["scale"] else scale,
             charset=charset,
@@ -176,6 +177,8 @@ def described_column(row: Mapping[str, Any], checks: str, is_mariadb: bool) -> C
         is_incidental=row["generation_expression"] in PERIOD
         or ("auto_increment" in row["extra"] and "INVISIBLE" in row["extra"]),
         is_checked=bool(mentioned([row["column_name"]], checks)),
+        # MariaDB's JSON is LONGTEXT with this check.
+        is_json=f"json_valid(`{row['column_name']}`)" in checks,
         precision=int(row["numeric_precision"] or 0),
         scale=None if scale is None else int(scale),
         charset=row["character_set_name"],
@@ -192,7 +195,7 @@ def _with_limits(column: Column, length: int) -> Column:
     if type_name == "bit":
         return replace(column, bounds=integer_range(column.precision, unsigned=True))
     if type_name == "json":
-        return replace(column, is_binary_json=True)
+        return replace(column, is_json=True, is_binary_json=True)
     if type_name == "year":
         return replace(column, bounds=(0, 2155))
     if type_name in ("enum", "set"):

@@ -143,6 +143,15 @@ class PostgresStatements(Statements):
     def add_column(self, table: Table, column: Column) -> Statement:
         return Statement(BRIEFLY.encode() + super().add_column(table, column).sql)
 
+    def change_type(self, table: Table, old: Column, new: Column) -> list[str]:
+        name, type = self.quote(old.name), Types.full_type(self._types, new)
+        changes = [f"alter {name} drop not null"] * (new.nullable and not old.nullable)
+        if old.declared == "boolean" != new.declared:  # No other type takes one unasked.
+            changes.append(f"alter {name} type {type} using {name}::int")
+        elif new.declared != old.declared:
+            changes.append(f"alter {name} type {type}")
+        return [f"alter table {self.quote_table(table.name)} {', '.join(changes)}"]
+
     def add_index(self, table: Table, index: Index) -> list[Statement]:
         """An attempt that failed has left an invalid index of that name."""
         schema = self.quote(self._names.place(table.name)[0])

@@ -38,12 +38,15 @@ KINDS = {
 }
 # Types that print a value in their own way, and lose nothing of its meaning.
 FAITHFUL = ("jsonb", "interval", "inet", "macaddr", "macaddr8", "time with time zone")
+# By the category of an array's elements.
+ELEMENTS = {"N": "number", "B": "boolean", "S": "text", "E": "text"}
 PLAIN_NUMBER = r"0|-?[1-9]\d*(\.\d+)?|-?0\.\d*[1-9]\d*"
 NEW_TYPES = {
     "BOOLEAN": "boolean",
     "FLOAT": "real",
     "DOUBLE": "double precision",
     "BLOB": "bytea",
+    "BIT": "varbit",
     "DATE": "date",
     "TIME": "time",
     "TIMESTAMP WITH TIME ZONE": "timestamptz",
@@ -53,6 +56,8 @@ NEW_TYPES = {
 # What `typed_column` needs to know of the type `pg_type` with the modifier `modifier`.
 TYPE_FACTS = """
     format_type(pg_type.oid, modifier) as declared, typname, typcategory,
+    scale(0::money::numeric) as money_scale,
+    (select typcategory from pg_type as element where oid = pg_type.typelem) as element_category,
     array(
         select enumlabel::text from pg_enum where enumtypid = pg_type.oid order by enumsortorder
     ) as members
@@ -141,6 +146,8 @@ def typed_column(name: str, facts: Mapping[str, Any]) -> Column:
         kind or Kind.TEXT,
         declared,
         members=tuple(facts["members"]),
+        is_json=declared in ("json", "jsonb"),
+        is_padded=kind is Kind.TEXT and declared.startswith("char("),
         takes_infinity=True,
         takes_nul=False,
         takes_zero_dates=False,
@@ -152,14 +159,21 @@ def typed_column(name: str, facts: Mapping[str, Any]) -> Column:
     if kind is Kind.DECIMAL and sizes and 0 <= sizes[1] <= sizes[0]:
         return replace(column, precision=sizes[0], scale=sizes[1])
     if kind is Kind.DECIMAL:
-        sql = f"case when sent::{declared} = sent::numeric then trim_scale(sent::numeric) end"
-        return replace(
-            column, keeps_zeros=True, spelling=Spelling(sql, "" if sizes else PLAIN_NUMBER)
-        )
+        printed = "case when sent ~* 'e' then trim_scale(sent::numeric) else sent::numeric end"
+        sql = f"case when sent::{declared} = sent::numeric then {printed} end"
+        spelling = Spelling(sql, "" if sizes else PLAIN_NUMBER)
+        return replace(column, keeps_zeros=not sizes, spelling=spelling)
     if (kind and declared != "bpchar") or column.members:
         return replace(column, max_characters=sizes[0] if sizes else None)
-    spelling = _spelling(declared, is_array=facts["typcategory"] == "A")
-    return replace(column, spelling=Spelling(spelling))
+    sql = _spelling(declared, is_array=facts["typcategory"] == "A")
+    column = replace(column, spelling=Spelling(sql))
+    if declared in ("json[]", "jsonb[]"):
+        return replace(column, element="json")
+    if declared.endswith("[]") and declared != "box[]":  # Boxes are not parted by commas.
+        return replace(column, element=ELEMENTS.get(facts["element_category"], "other"))
+    if facts["typname"] == "bit" and sizes:
+        return replace(column, precision=sizes[0])
+    return replace(column, scale=facts["money_scale"]) if declared == "money" else column
 
 
 def _spelling(declared: str, is_array: bool) -> str:

@@ -93,6 +93,18 @@ class SqliteStatements(Statements):
         head = f"delete from {self.quote(table.name)} where {ROWID.name} in"
         return [Statement(b"%b (%b)" % (head.encode(), b",".join(handles)), len(handles))]
 
+    def change_type(self, table: Table, old: Column, new: Column) -> list[str]:
+        """SQLite can only put a new column in the old one's place, and not in an index."""
+        if any(old.name in index.columns for index in table.indexes):
+            return []
+        name, column = self.quote(table.name), self.quote(old.name)
+        return [
+            f"alter table {name} add column tideline_wider {new.declared}",
+            f"update {name} set tideline_wider = {column}",
+            f"alter table {name} drop column {column}",
+            f"alter table {name} rename column tideline_wider to {column}",
+        ]
+
     def _table_options(self, table: Table) -> str:
         has_key = any(key.is_primary for key in table.unique_keys)
         return " without rowid" * (has_key and not any(c.auto_increment for c in table.columns))

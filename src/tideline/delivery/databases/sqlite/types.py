@@ -28,4 +28,5 @@ class SqliteTypes(Types):
         matches = (kind for word, kind in AFFINITIES.items() if word in declared.lower())
         kind = next(matches, Kind.DOUBLE if declared else Kind.TEXT)
         prefers_numbers = bool(declared) and not re.search("(?i)char|clob|text|blob", declared)
-        return Column(name, kind, declared, prefers_numbers=prefers_numbers)
+        is_json = "json" in declared.lower()
+        return Column(name, kind, declared, prefers_numbers=prefers_numbers, is_json=is_json)
