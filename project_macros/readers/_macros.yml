@@ -7,15 +7,6 @@ macros:
         description: The alias of a relation with `source_file` and `version`.
       - {name: settings, type: any, description: Vars that the partition also depends on.}
 
-  - name: delimited_layouts
-    description: >
-      Reads the head of each file, all in one query, and groups the files by layout. A group has its
-      `layout` and its `files`.
-    arguments:
-      - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
-      - {name: columns, type: "list[string]", description: The columns that are read.}
-      - {name: required, type: "list[string]", description: Those that every file must have.}
-
   - name: local_file_rows
     description: "`file_rows` in DuckDB's SQL, whatever the warehouse is."
     arguments:
@@ -53,35 +44,36 @@ macros:
     arguments:
       - {name: folder, type: string, description: "The source's folder, such as `ip_feed`."}
 
-  - name: read_delimited
+  - name: scan_files
     description: >
-      A query over CSV or TSV files as people save them, giving `source_file` and each of `columns`
-      as text. An empty cell or Hive's `\N` is null, and no type is guessed. The separator (comma,
-      tab, semicolon or bar), line ends, a BOM, title rows, blank rows, and the order and letter
-      case of the header may differ from file to file. Files that are laid out alike share one scan.
-      A missing required column, a row of the wrong width, an open quote or text that is not UTF-8
-      fails with the file's name. With no files, the query has no rows.
+      Has the reader open a source's files, by the options in the var `reading`. Gives the scans of
+      `cells` and of JSON `records`, the `typed` Parquet files, and a table's `partitions`. Files
+      that are written alike share a scan. A bad file fails with its line and the cause.
     arguments:
       - name: files
         type: list[dict[string, any]]
         description: Rows of a files model, as `files_to_stage` gives them.
-      - {name: columns, type: "list[string]", description: "The columns to give, in lower case."}
-      - name: required
-        type: list[string]
-        description: Those of `columns` that every file must have. They identify the header row.
+      - name: columns
+        type: dict[string, string]
+        description: Each column, as `whole`, `fraction`, `time` or `text`.
+      - {name: required, type: "list[string]", description: Those that a CSV file must have.}
       - name: defaults
         type: dict[string, string]
-        description: The text that a column takes in files that lack it, in place of null.
+        description: The text that a column takes in CSV files that lack it, in place of null.
 
-  - name: read_json_records
+  - name: scanned_cells
     description: >
-      A query with `source_file` and `record` for each JSON object in the files, which may hold
-      lines, an array or pretty-printed objects. Any number of files share one scan. A broken file
-      fails with its name.
+      A query with `source_file` and each column as text, for the rows of CSV and TSV files. An
+      empty cell is null.
     arguments:
-      - name: files
-        type: list[dict[string, any]]
-        description: Rows of a files model, as `files_to_stage` gives them.
+      - {name: scans, type: "dict[string, any]", description: From `scan_files`.}
+
+  - name: scanned_records
+    description: A query with `source_file` and `record`, for each object in JSON files.
+    arguments:
+      - {name: scans, type: "dict[string, any]", description: From `scan_files`.}
+      - {name: folder, type: string, description: "The source's folder, for messages."}
+      - {name: partitions, type: "list[any]", description: A table's partitions to read as JSON too.}
 
   - name: typed_groups
     description: >

@@ -22,7 +22,7 @@
         anti join tracked using (file_name, modified_at)
         where
             byte_count > 0
-            and (is_parquet or regexp_matches(file_name, '(?i)(/|\.(json|ndjson|jsonl|csv|tsv|parquet)(\.gz)?)$'))
+            and (is_parquet or regexp_matches(file_name, '(?i)(/|\.(json|ndjson|jsonl|csv|tsv|parquet|xlsx|zip)(\.(gz|bz2|xz|zst))?)$'))
     {%- endset -%}
 
     select

@@ -1,9 +1,9 @@
 {% macro read_page_summaries(files) -%}
     {%- set names = ['snapshot', 'wiki_db'] + page_summary_fields() | list -%}
     {%- set cell_types = sql_type({}.fromkeys(names, 'text')) -%}
-    {%- set delimited = files | selectattr('file_format', 'in', ['csv', 'tsv']) | list -%}
-    {%- set typed = files | selectattr('file_format', 'eq', 'parquet') | list -%}
-    {%- set json = files | rejectattr('file_format', 'in', ['csv', 'tsv', 'parquet']) | list -%}
+    {%- set columns = {'snapshot': 'time', 'wiki_db': 'text'} -%}
+    {%- for name, kind in page_summary_fields().items() %}{% do columns.update({name: 'whole' if kind == 'count' else kind}) %}{% endfor -%}
+    {%- set scans = scan_files(files, columns, required=['page_id']) -%}
     {#- Faster than `in`, and a file with one new field takes this path on every line. -#}
     {%- set is_unknown = 'not array_contains(' ~ list_of([text_literals(names)]) ~ ', key)' -%}
 
@@ -35,8 +35,8 @@
                     "from_json(record, '" ~ tojson(cell_types) ~ "')", spark='record::' ~ cell_types
                 ) }} as cells
             from (
-                {{ read_json_records(json) }}
-                {%- for group in typed_groups(typed, names) %}
+                {{ scanned_records(scans, 'page_summaries', scans.partitions) }}
+                {%- for group in typed_groups(scans.typed, names) %}
                 union all
                 {{ read_typed_records(group.files) }}
                 {%- endfor %}
@@ -44,21 +44,18 @@
         )
     )
 
-    {%- if delimited %}
+    {%- if scans.cells %}
     union all
     select
         *,
         case
-            {%- for group in delimited_layouts(delimited, names, ['page_id']) %}
-            {%- set unknown = group.layout.header | reject('in', names + ['']) | list %}
-            {%- if unknown %}
+            {%- for group in scans.cells if group.unknown %}
             when {{ is_one_of('source_file', group.files | map(attribute='source_file') | list) }}
-                then {{ list_of([text_literals(unknown)]) }}
-            {%- endif %}
+                then {{ list_of([text_literals(group.unknown)]) }}
             {%- endfor %}
             when false then {{ list_of([]) }}
         end as unknown_fields
-    from ({{ read_delimited(delimited, columns=names, required=['page_id']) }})
+    from ({{ scanned_cells(scans) }})
     {%- endif %}
 {%- endmacro %}
 

@@ -16,7 +16,12 @@
 
 {% macro read_pings(files) -%}
     {%- set paths = ping_paths().values() | sum(start=[]) -%}
-    {%- set typed = ['parquet', 'table'] -%}
+    {%- set scans = scan_files(files, {}.fromkeys(paths, 'text')) -%}
+    {%- for scan in scans.cells -%}
+        {%- do exceptions.raise_database_error(
+            'telemetry/' ~ scan.files[0].file_name ~ ' holds a table, and pings are JSON or Parquet. Nothing was loaded.'
+        ) -%}
+    {%- endfor -%}
     select
         source_file
         {%- for field, spellings in ping_paths().items() %},
@@ -31,11 +36,9 @@
                 "json_extract_string(record, ['$." ~ paths | join("', '$.") ~ "'])",
                 spark="array(variant_get(record, '$." ~ paths | join("', 'string'), variant_get(record, '$.") ~ "', 'string'))"
             ) }} as found
-        from ({{ read_json_records(files | rejectattr('file_format', 'in', typed) | list) }})
+        from ({{ scanned_records(scans, 'telemetry') }})
     )
-    {%- for group in typed_groups(
-        files | selectattr('file_format', 'in', typed) | list, (paths | join('.')).split('.')
-    ) %}
+    {%- for group in typed_groups(scans.typed + scans.partitions, (paths | join('.')).split('.')) %}
     union all
     {{ read_typed_pings(group.files) }}
     {%- endfor %}

@@ -1,5 +1,4 @@
 {% macro delimited_cells(files, layout) -%}
-    {%- if tideline.on_spark() %}{{ return(spark_delimited_cells(files, layout)) }}{% endif -%}
     select {{ tideline.file_list(files, 'source_file') }}[file_index::bigint + 1] as source_file, *
     from read_csv(
         {{ tideline.file_list(files, 'read_path') }},

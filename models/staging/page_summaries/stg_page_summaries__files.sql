@@ -5,5 +5,5 @@
 
 {{ track_files(
     source('dumps', 'page_summaries'),
-    extensions=['json', 'ndjson', 'jsonl', 'csv', 'tsv', 'parquet']
+    extensions=['json', 'ndjson', 'jsonl', 'csv', 'tsv', 'parquet', 'zip']
 ) }}

@@ -3,4 +3,4 @@
     post_hook="{{ alert(unread_files('pageviews'), kind='unread_file') }}"
 ) }}
 
-{{ track_files(source('dumps', 'pageviews'), extensions=['parquet', 'csv', 'tsv']) }}
+{{ track_files(source('dumps', 'pageviews'), extensions=['parquet', 'csv', 'tsv', 'zip']) }}

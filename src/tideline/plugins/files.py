@@ -11,11 +11,10 @@ from dbt.adapters.events.logging import AdapterLogger
 from dbt.adapters.factory import get_adapter_by_type
 from dbt_common.exceptions import DbtRuntimeError
 
-from tideline.delimited import find_layout
 from tideline.errors import TidelineError
 from tideline.files import Inspection, Listing, inspect_files, list_files
 from tideline.folders import data_folder, data_url, state_folder
-from tideline.plugins import dumps, process
+from tideline.plugins import dumps, process, reading
 from tideline.plugins.copies import note_reader, note_tracker
 from tideline.storage import copies
 
@@ -49,13 +48,14 @@ class Plugin(BasePlugin):
             conn.sqltype(INSPECTION),
             side_effects=True,
         )
-        conn.create_function(
-            "find_delimited_layout",
-            lambda path, required: find_layout(path, required),
-            [text, conn.list_type(text)],
-            conn.sqltype(dumps.LAYOUT),
-        )
+        reading.add_functions(conn)
         dumps.add_functions(conn)
+
+    def configure_cursor(self, cursor: Any) -> None:
+        cursor.execute(reading.TIME_MACROS)
+
+    def modify_cursor(self, cursor: Any) -> Any:
+        return reading.ExplainingCursor(cursor)
 
     def store(self, target_config: TargetConfig) -> None:
         """Answers `fetch_files` and `keep_copies_until_read`, which pass their call as `config`."""

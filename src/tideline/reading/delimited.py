@@ -145,6 +145,10 @@ class Delimited(Table):
         self.scan = self.layout.scan(self.scanned.pattern)
         self.is_row = self._is_row()
 
+    def first_rows(self, count: int) -> list[list[str]]:
+        """Their cells, as they are written."""
+        return [cells for _, cells in islice(self._scanned_rows(), count)]
+
     def place(self, number: int) -> str:
         return f"line {next(islice(self._scanned_rows(), number - 1, None))[0]}"
 

@@ -7,12 +7,14 @@ A cell with two meanings and no such proof is refused, and so is a file that pro
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from duckdb import DuckDBPyConnection
 
 from tideline.reading.dialect import Dialect
 from tideline.reading.options import DATE_ORDERS, Options
 from tideline.reading.refusal import Refusal, excerpt
+from tideline.reading.table import Table
 from tideline.reading.values import SLASHED, matches, number_pattern, quoted, trimmed
 
 # Either a fraction of three places or a thousand.
@@ -39,6 +41,15 @@ class Evidence:
     whole: Sequence[str] = ()
     fractional: Sequence[str] = ()
     times: Sequence[str] = ()
+
+    @classmethod
+    def of_table(cls, duck: DuckDBPyConnection, table: Table, *columns: Sequence[str]) -> Self:
+        """`columns` are the whole numbers, the fractions and the times."""
+
+        def locate(column: str, text: str) -> str:
+            return table.place_of(duck, f"{column} = {quoted(text)}") or table.part.name
+
+        return cls(duck, f"({table.sql})", table.options, table.has_points, locate, *columns)
 
     def dialect(self, remembered: Dialect = NOTHING) -> Dialect:
         """As the options say, or the cells prove, or the format implies, or other files proved."""

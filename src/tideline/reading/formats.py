@@ -34,6 +34,13 @@ def open_table(
             return Parquet(duck, part, options, has_text)
         except UNREADABLE as error:
             part.refuse(f"cannot be read as Parquet: {_cause(error, [part])}")
+    return open_text_table(part, options, known, scratch)
+
+
+def open_text_table(
+    part: Part, options: Options, known: Spellings, scratch: Scratch
+) -> Delimited | JsonFile:
+    """As `open_table`, for any format but Parquet."""
     table: Delimited
     if part.is_binary:
         from tideline.reading.workbook import Sheet  # Here, so that no other format waits for it.
@@ -55,11 +62,19 @@ def scanning(tables: Sequence[Table]) -> Iterator[None]:
     except duckdb.OutOfMemoryException, duckdb.InterruptException:
         raise
     except UNREADABLE as error:
-        for table in tables:
-            table.explain()
-        parts = [table.part for table in tables]
-        named = next((part for part in parts if str(part.path) in str(error)), parts[0])
-        raise Refusal(f"{named.name} cannot be read: {_cause(error, parts)}") from None
+        explain(tables, error)
+        parts = [table.part for table in _named_first(tables, error)]
+        raise Refusal(f"{parts[0].name} cannot be read: {_cause(error, parts)}") from None
+
+
+def explain(tables: Sequence[Table], error: Exception) -> None:
+    """Refuse the file on which a scan has failed, if one of these has a fault."""
+    for table in _named_first(tables, error):
+        table.explain()
+
+
+def _named_first(tables: Sequence[Table], error: Exception) -> list[Table]:
+    return sorted(tables, key=lambda table: str(table.scanned.path) not in str(error))
 
 
 def _cause(error: Exception, parts: Sequence[Part]) -> str:

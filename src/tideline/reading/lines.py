@@ -117,14 +117,7 @@ class Lines:
                 (TIMES, ()),
             )
         )
-
-        def locate(column: str, text: str) -> str:
-            return table.place_of(duck, f"{column} = {quoted(text)}") or self.name
-
-        rows = f"({table.sql})"
-        return Evidence(
-            duck, rows, table.options, table.has_points, locate, whole, fractional, times
-        )
+        return Evidence.of_table(duck, table, whole, fractional, times)
 
     def _inside_json(self) -> Evidence | None:
         """The times in a JSON file, or in cells that hold JSON."""

@@ -19,7 +19,7 @@ class Parquet(Table):
         self, duck: duckdb.DuckDBPyConnection, part: Part, options: Options, has_text: bool = False
     ) -> None:
         """`has_text` takes bytes for text, which old versions of Hive do not mark as such."""
-        self.part, self.options = part, options
+        self.part, self.scanned, self.options = part, part, options
         self._arguments = (
             f"{part.pattern}, hive_partitioning = false, binary_as_string = {has_text}"
         )

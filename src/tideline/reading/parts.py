@@ -25,7 +25,7 @@ CHUNK_BYTES = 1 << 20
 LINE_BYTES = 16_000_000
 # What unpacking leaves free on the disk.
 SPARE_BYTES = 64 << 20
-PARQUET_MARK, ZIP_MARKS = b"PAR1", (b"PK\x03\x04", b"PK\x05\x06")
+PARQUET_MARK, GZIP_MARK, ZIP_MARKS = b"PAR1", b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -61,9 +61,13 @@ class Part:
     is_binary: bool = False
 
     @property
-    def pattern(self) -> str:
+    def glob(self) -> str:
         """DuckDB takes every path as a pattern, and would read b1.csv for b[1].csv."""
-        return quoted(glob.escape(str(self.path)))
+        return glob.escape(str(self.path))
+
+    @property
+    def pattern(self) -> str:
+        return quoted(self.glob)
 
     @property
     def compression(self) -> str:
@@ -160,7 +164,7 @@ def _opened(
         packing = packing_of(part.path)
     if packing == "gzip" and is_checked:
         start = replace(part, is_gzip=True).start()
-        part = replace(part, is_gzip=not start.startswith((PARQUET_MARK, *ZIP_MARKS)))
+        part = replace(part, is_gzip=not start.startswith((PARQUET_MARK, *ZIP_MARKS, GZIP_MARK)))
     if packing and not part.is_gzip:
         part = scratch.copy(part, _unpacked(part, packing, scratch))
     if not (start := part.start()):

@@ -10,6 +10,8 @@ from tideline.reading.parts import Part
 
 class Table:
     part: Part
+    # The part, or the copy of it that DuckDB scans.
+    scanned: Part
     options: Options
     # A column that has none has the empty name.
     names: list[str]

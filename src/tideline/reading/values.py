@@ -14,6 +14,8 @@ PADDING = " \t\xa0"
 
 PLAIN_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d+)?"
 EXPONENT = r"(?:[eE][-+]?\d+)?"
+# What Excel leaves of a long id. Its last digits are lost, so it is no whole number.
+ROUNDED_ID = r"\d[.,]\d{1,5}E\+(?:09|[1-9]\d)"
 # Besides the mark that is not the decimal one: spaces of any width, and Swiss apostrophes.
 GROUP_MARKS = r"\pZ'’"  # noqa: RUF001
 
@@ -68,8 +70,12 @@ def plain_whole(text: str, dialect: Dialect) -> str:
     """`007`, `7.0` and `0.7e1` are `7`."""
     number = _any_number(text, dialect.decimal or ".", keeps_exponent=False)
     careful = rf"regexp_replace({number}, '^(?:-(0)|(-?\d+))(?:\.0+)?$', '\1\2')"
-    is_plain = f"try_cast({text} as bigint)::varchar = {text}"
-    return f"case when {is_plain} then {text} when {text} is not null then {careful} end"
+    is_rounded = matches(text, ROUNDED_ID)
+    return f"""case
+        when try_cast({text} as bigint)::varchar = {text} then {text}
+        when {is_rounded} then {text}
+        when {text} is not null then {careful}
+    end"""
 
 
 def plain_boolean(text: str, true: str = "true", false: str = "false") -> str:

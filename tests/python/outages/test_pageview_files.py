@@ -146,7 +146,7 @@ def test_parquet_needs_no_extension_and_a_folder_needs_a_readable_file(project):
     [
         (HEADER + "2025,2,30,0,user,XA,One,1\n", "no valid year, month and day"),
         (HEADER + "2025,1,1,24,user,XA,One,1\n", "an hour that is not a whole number"),
-        (HEADER + "2025,1,1,0,user,XA,One,9\n2025,1,1,0,user,XA,One,1.000\n", "a view_count"),
+        (HEADER + "2025,1,1,0,user,XA,One,9\n2025,1,1,0,user,XA,One,1.6\n", "a view_count"),
         ("year,month,day,country_code\n2025,1,1,XA\n", "no header with the columns city"),
     ],
 )

@@ -19,7 +19,6 @@ from dbt.adapters.spark import impl
 from dbt_common.exceptions import DbtRuntimeError
 
 from tideline.delivery.values import quoted
-from tideline.files import open_text
 from tideline.folders import state_folder
 from tideline.plugins import database, files, publishing
 from tideline.plugins.spark.connections import Connections
@@ -86,12 +85,6 @@ class SparkAdapter(impl.SparkAdapter):
             name = re.sub(r"[^a-z0-9.]", "-", Path(path).name.lower())[-200:]
             (folder / f"{number}-{name}").symlink_to(path)
         return _spark_path(folder)
-
-    @available
-    def is_json_lines(self, path: str) -> bool:
-        with open_text(path) as file:
-            first = next(filter(None, map(str.strip, file)), "")
-        return first.startswith("{") and first.endswith("}")
 
     def cancel_open_connections(self) -> Any:
         self._database.interrupt()

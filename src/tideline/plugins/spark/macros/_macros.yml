@@ -42,11 +42,14 @@ macros:
   - name: spark_file_rows
     description: "`file_rows` on Spark."
 
-  - name: spark_read_json_records
-    description: "`read_json_records` on Spark."
+  - name: spark_scanned_records
+    description: "`scanned_records` on Spark."
 
-  - name: spark_delimited_cells
-    description: "`delimited_cells` on Spark."
+  - name: spark_scanned_cells
+    description: "`scanned_cells` on Spark, for the files of one layout."
+
+  - name: spark_utc_timestamp
+    description: "`utc_timestamp` on Spark."
 
   - name: spark_write_parquet
     description: Has the executors write a query's rows to a folder.

@@ -42,12 +42,9 @@
 {%- endmacro %}
 
 
-{% macro spark_read_json_records(files) -%}
-    {%- set kinds = {'table': [], 'lines': [], 'document': []} -%}
-    {%- for file in files -%}
-        {%- set kind = 'table' if file.file_format == 'table' else 'lines' if adapter.is_json_lines(file.path) else 'document' -%}
-        {%- do kinds[kind].append(file) -%}
-    {%- endfor -%}
+{% macro spark_scanned_records(scans, partitions) -%}
+    {%- set kinds = {'table': partitions, 'lines': [], 'document': []} -%}
+    {%- for scan in scans %}{% do kinds['lines' if scan.has_lines else 'document'].extend(scan.files) %}{% endfor -%}
     {%- for kind, alike in kinds.items() if alike %}
     select
         source_file,
@@ -77,12 +74,16 @@
 {%- endmacro %}
 
 
-{% macro spark_delimited_cells(files, layout) -%}
-    {%- set columns = range(layout.header | length) | map('string') | list -%}
+{% macro spark_scanned_cells(layout, names, defaults) -%}
+    {%- set files, columns = layout.files, range(layout.header | length) | map('string') | list -%}
     select
         source_file
-        {%- for index in columns %},
-        nullif(cells.cell_{{ index }}, '') as cell_{{ index }}
+        {%- for name in names %},
+        {% if name in layout.header -%}
+            nullif({{ 'trim' if layout.is_padded }}(cells.cell_{{ layout.header.index(name) }}), '')
+        {%- else -%}
+            {{ tideline.text_literal(defaults[name]) if name in defaults else 'null' }}::string
+        {%- endif %} as {{ adapter.quote(name) }}
         {%- endfor %}
     from (
         select
@@ -101,13 +102,36 @@
                 line,
                 'cell_{{ columns | join(" string, cell_") }} string, malformed string',
                 map(
-                    'sep', '{{ layout.separator }}', 'quote', '{{ layout.quote }}', 'escape', '{{ layout.quote }}',
+                    'sep', {{ tideline.text_literal(layout.separator) }},
+                    'quote', {{ tideline.text_literal(layout.quote) }}, 'escape', {{ tideline.text_literal(layout.quote) }},
                     'nullValue', '\\N', 'columnNameOfCorruptRecord', 'malformed'
                 )
             ) as cells
             from ({{ spark_lines(files) }})
         )
     )
+    where coalesce(nullif(cells.cell_{{ columns | join(", ''), nullif(cells.cell_") }}, '')) is not null
+{%- endmacro %}
+
+
+{% macro spark_utc_timestamp(text) -%}
+    {%- set trimmed = 'trim(' ~ text ~ ')' -%}
+    case
+        {#- A cast alone would take 01/02/24 for the year 1, and guess what the zone BST is. #}
+        when
+            {{ tideline.matches_whole(text, '\\s*\\d{4}[-/]\\d\\d?[-/]\\d\\d?.*') }}
+            and not {{ tideline.matches(text, '[\\d ](?!UTC|GMT)[A-Z]{3,5}\\s*$') }}
+            then try_cast(replace({{ text }}, '/', '-') as timestamp)
+        {%- for pattern, formats in {
+            '\\d{14}|\\d{8}|\\d{4}-\\d\\d': ['%Y%m%d%H%M%S', '%Y%m%d', '%Y-%m'],
+            '\\d\\d?\\.\\d\\d?\\.\\d{4}.*': ['%d.%m.%Y %H:%M:%S', '%d.%m.%Y %H:%M', '%d.%m.%Y'],
+            '.*[a-zA-Z]{3}.*\\d{4}': ['%d %b %Y', '%d-%b-%Y', '%d %B %Y', '%b %d, %Y', '%B %d, %Y'],
+        }.items() %}
+        when {{ tideline.matches_whole(trimmed, pattern) }} then coalesce(
+            {%- for format in formats %}{{ tideline.parsed_time(trimmed, format) }}{{ ', ' if not loop.last }}{% endfor -%}
+        )
+        {%- endfor %}
+    end
 {%- endmacro %}
 
 
