@@ -25,16 +25,26 @@
         {%- endif %}
     ),
 
+    -- An edit of the staging SQL can move a file's rows to other slices. It then arrives anew.
+    regrouped as (
+        select distinct source_file from (
+            select source_file, {{ slice | join(', ') }} from {{ contents }}
+            except
+            select source_file, {{ slice | join(', ') }} from known
+        ) as new_slices
+    ),
+
     -- Each step reads the one before it once, since Spark plans a query anew for every mention.
     -- A file that was replaced and deleted arrives anew when it is put back.
     known_files as (
         select
             known.*, staged.is_present, staged.modified_at,
-            known.version = staged.version
+            known.version = staged.version and regrouped.source_file is null
             and not bool_or(known.is_replaced and staged.is_present) over (partition by known.source_file) as is_kept,
             corrector.version != 'withdrawn' as is_corrected
         from known
         inner join staged on known.source_file = staged.source_file
+        left join regrouped on known.source_file = regrouped.source_file
         left join staged as corrector on known.replaced_by = corrector.source_file
     ),
 

@@ -70,3 +70,26 @@ def test_a_grain_test_checks_what_has_not_passed_and_holds_its_domain_back(moved
     with duckdb.connect(moved.state / "published/marts.duckdb", read_only=True) as marts:
         assert marts.sql("from page_summary where wiki_db = 'newwiki'").fetchall() == []
     assert "FAIL 2 has_grain_page_summary_" in moved.dbt("test", "-s", "page_summary", ok=False).log
+
+
+def test_an_edit_reaches_staged_files_and_the_published_marts(project, tmp_path):
+    for day in (1, 2):
+        ping = {"clientId": f"c{day}", "creationDate": f"2024-03-0{day}T12:00:00Z"}
+        ping["application"] = {"buildId": f"2024030{day}", "channel": "nightly"}
+        ping["environment"] = {"system": {"os": {"name": "Windows_NT"}}}
+        ping["payload"] = {
+            "histograms": {"FX_TAB_SWITCH_SPINNER_VISIBLE_MS": {"values": {"56": 1}}}
+        }
+        project.write(f"telemetry/{day}.json", [ping])
+    create_project(tmp_path)
+    project.project_dir = tmp_path
+    project.dbt("build", "--selector", "telemetry")
+    (project.data / "telemetry/1.json").unlink()
+
+    pings = tmp_path / "models/staging/telemetry/stg_telemetry__pings.sql"
+    edit(pings, " as build_day", " + 10 as build_day")
+    edit(pings, " as ping_day", " + 10 as ping_day")
+    project.dbt("build", "--selector", "telemetry")
+    with duckdb.connect(project.state / "published/marts.duckdb", read_only=True) as marts:
+        days = marts.sql("select distinct day(build_day) from tab_spinner_severity order by 1")
+        assert days.fetchall() == [(1,), (12,)]
