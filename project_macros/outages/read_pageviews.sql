@@ -1,19 +1,17 @@
 {% macro read_pageviews(files, numbered_files) -%}
-    {%- set columns = {
-        'year': 'whole', 'month': 'whole', 'day': 'whole', 'hour': 'whole', 'agent_type': 'text',
-        'country_code': 'text', 'subdivision': 'text', 'city': 'text', 'view_count': 'whole',
-    } -%}
+    {%- set columns = ['year', 'month', 'day', 'hour', 'agent_type', 'country_code', 'subdivision', 'city', 'view_count'] -%}
+    {%- set kinds = dict({}.fromkeys(columns, 'text'), **{}.fromkeys(['year', 'month', 'day', 'hour', 'view_count'], 'whole')) -%}
     {#- No cell reads as '', so it can stand for a column that a file lacks. -#}
     {%- set defaults = {'agent_type': '', 'view_count': '1'} -%}
-    {%- set opened = scan_files(files, columns, ['country_code', 'city'], defaults) -%}
+    {%- set opened = scan_files(files, kinds, ['country_code', 'city'], defaults) -%}
     {%- for scan in opened.records -%}
         {%- do exceptions.raise_database_error(
             'pageviews/' ~ scan.files[0].file_name ~ ' holds JSON, and pageviews are Parquet, CSV or TSV. Nothing was loaded.'
         ) -%}
     {%- endfor -%}
     {%- set scans = [] -%}
-    {%- for group in typed_groups(opened.typed + opened.partitions, columns | list) -%}
-        {%- do scans.append(typed_pageviews(group, columns | list, defaults)) -%}
+    {%- for group in typed_groups(opened.typed + opened.partitions, columns) -%}
+        {%- do scans.append(typed_pageviews(group, columns, defaults)) -%}
     {%- endfor -%}
     {%- if opened.cells or not scans %}{% do scans.append(scanned_cells(opened)) %}{% endif -%}
 

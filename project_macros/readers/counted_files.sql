@@ -151,6 +151,7 @@
         concat(
             'To count it in that file''s place, run dbt build --vars ''{overlapping_files: replace}'' (it must hold',
             ' all that file''s countries, if any). To count both, run dbt build --vars ''{overlapping_files: add}''.',
+            ' If that is usual for this source, set the var in dbt_project.yml.',
             ' To leave it out, delete it or run dbt run-operation withdraw --args ''{source: ', {{ folder }},
             ', file: "', {{ new_file }}, '"}'''
         )

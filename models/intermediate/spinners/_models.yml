@@ -22,6 +22,28 @@ models:
       The rows of `int_spinners__file_contents` without copies and replaced files, each with its
       file's `version` and whether it `is_selected` by the channel and system vars.
 
+  - name: int_spinners__shared_days
+    description: One row per ping day that several counted files hold, with a version from theirs.
+    columns:
+      - {name: day_key, description: "The ping day, or 1970-01-01 for pings that have none."}
+      - name: version
+        description: A text that changes whenever the partition must be built again.
+
+  - name: int_spinners__repeated_pings
+    description: >
+      The pings that another counted file holds too, by their id. One row per ping day, channel,
+      system and build day, with what `int_spinners__file_contents` counts too often.
+    columns:
+      - {name: day_key, description: "The ping day, or 1970-01-01 for pings that have none."}
+      - name: ping_day
+        description: The UTC day on which the ping was submitted or, failing that, created.
+      - {name: channel, description: The update channel.}
+      - {name: os_name, description: "The system, such as `Windows_NT` or `Windows`."}
+      - {name: build_day, description: "The date in the build id, or null if it is malformed."}
+      - {name: ping_count, description: The number of repeats.}
+      - {name: missing_client_id_count, description: Repeats with no client id.}
+      - {name: malformed_histogram_count, description: Repeats with a malformed spinner histogram.}
+
   - name: int_spinners__gaps
     description: One row per build day whose pings lack their spinner histograms, wholly or in part.
     columns:

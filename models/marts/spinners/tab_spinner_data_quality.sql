@@ -1,11 +1,32 @@
 with
 
+-- A ping that two files hold counts once.
+counts as (
+    select
+        ping_day,
+        build_day,
+        is_selected,
+        ping_count,
+        missing_client_id_count,
+        malformed_histogram_count
+    from {{ ref('int_spinners__counted_contents') }}
+    union all
+    select
+        ping_day,
+        build_day,
+        {{ is_selected_ping('channel', 'os_name') }} as is_selected,
+        -ping_count as ping_count,
+        -missing_client_id_count as missing_client_id_count,
+        -malformed_histogram_count as malformed_histogram_count
+    from {{ ref('int_spinners__repeated_pings') }}
+),
+
 contents as (
     select
         files.*,
         bounds.last_day,
         {{ is_from_the_future('files.build_day', 'files.ping_day') }} as is_from_the_future
-    from {{ ref('int_spinners__counted_contents') }} as files
+    from counts as files
     cross join {{ ref('int_spinners__window') }} as bounds
 )
 

@@ -3,6 +3,8 @@
 ) }}
 
 {% set level_days = 7 %}
+{% set numbered_name = '(?:^|/)(part-(?:[mr]-)?\\d{5}\\b|0\\d{5}_)[^/]*$' %}
+{% set are_twins = 'repeated_views > 0.75 * greatest(old_views, new_views)' %}
 
 with
 
@@ -70,9 +72,18 @@ select * from (  -- noqa: AM04,ST05
         slice={'day': 'date', 'hour': 'tinyint'},
         measures={'view_count': 'bigint', 'has_negative_count': 'boolean', 'load_number': 'integer'}
     ) %}
-    -- Each part of a partition holds the same cities, so only the hour's usual level tells a late
-    -- part from a correction.
+    -- Each part of a partition holds the same cities, and so does a correction. What tells them
+    -- apart is the files' names, and the hour's usual level and number of files on other days.
     with
+
+    named_hours as (
+        select
+            *,
+            -- Hive and Spark number their parts: 000001_0, part-00001-….
+            nullif({{ extracted('source_file', numbered_name) }}, '') as part_number
+        from {{ slices }}
+        where part is not null
+    ),
 
     file_hours as (
         select
@@ -81,25 +92,41 @@ select * from (  -- noqa: AM04,ST05
             count(if(part = 'fresh', 1, null)) over same_hour as fresh_count,
             sum(if(part = 'rewritten', 0, view_count)) over same_hour as hour_views,
             sum(if(part = 'rewritten', view_count, 0)) over same_hour as rewritten_views,
-            max_by(source_file, concat(modified_at, source_file)) over same_hour as newest_file
-        from {{ slices }}
-        where part is not null
+            bool_and(is_numbered or part = 'rewritten') over same_hour as are_numbered,
+            row_number() over (
+                partition by day, hour
+                order by part = 'rewritten', modified_at desc, source_file desc
+            ) = 1 as is_newest
+        from (
+            select
+                *,
+                part_number is not null and count(if(part = 'rewritten', null, 1))
+                over (partition by day, hour, part_number) = 1 as is_numbered
+            from named_hours
+        ) as numbered_hours
         window same_hour as (partition by day, hour)
     ),
 
-    -- Files that come together are parts, unless they lift their hour far above the other days'.
+    -- Files that come together are parts if they are numbered as such, or if the days around show
+    -- that so many are usual. Even then they must not lift their hour far above those days'.
     shared_hours as (
         select
             *,
             fresh_count = file_count as came_together,
-            if(fresh_count = file_count, source_file = newest_file, part = 'fresh') as is_new
+            if(fresh_count = file_count, is_newest, part = 'fresh') as is_new
         from file_hours
         where part != 'rewritten'
+        window days_around as (
+            partition by period order by {{ day_number('day') }}
+            range between {{ level_days }} preceding and {{ level_days }} following
+        )
         qualify file_count > 1 and fresh_count > 0 and (
             fresh_count < file_count
-            or hour_views > 1.3 * {{ quantile('hour_views', 0.5) }} over (
-                partition by period order by {{ day_number('day') }}
-                range between {{ level_days }} preceding and {{ level_days }} following
+            or hour_views > 1.3 * {{ quantile('hour_views', 0.5) }} over days_around
+            or not are_numbered and (
+                count(if(is_newest, 1, null)) over days_around = 1
+                or file_count
+                > {{ quantile('if(is_newest, file_count, null)', 0.5) }} over days_around
             )
         )
     ),
@@ -111,8 +138,8 @@ select * from (  -- noqa: AM04,ST05
 
     cities as (
         select
-            day, period, fingerprint, came_together, rewritten_views, is_new, country_code, city,
-            view_count,
+            day, period, fingerprint, came_together, rewritten_views, file_count, are_numbered,
+            is_new, country_code, city, view_count,
             sum(if(is_new, view_count, null)) over same_city as new_views,
             min(if(is_new, source_file, null)) over same_city as new_file,
             bool_or(is_new) over (partition by day, period, country_code) as is_new_country
@@ -148,7 +175,7 @@ select * from (  -- noqa: AM04,ST05
     disputes as {{ materialized() }} (
         select
             day, period, country_code, fingerprint, is_new, is_disputed, is_covered,
-            came_together, rewritten_views,
+            came_together, rewritten_views, file_count, are_numbered,
             sum(view_count) as view_count,
             sum(repeated_views) as repeated_views,
             min(min(new_file)) over (partition by day, period) as new_file,
@@ -156,7 +183,7 @@ select * from (  -- noqa: AM04,ST05
         from repeats
         group by
             day, period, country_code, fingerprint, is_new, is_disputed, is_covered,
-            came_together, rewritten_views
+            came_together, rewritten_views, file_count, are_numbered
     ),
 
     disputed_countries as (
@@ -165,7 +192,9 @@ select * from (  -- noqa: AM04,ST05
 
     -- The same countries in the same hour of the days around, where no file is in dispute.
     witnesses as (
-        select calm.source_file, calm.day, period, disputed.country_code, disputed.day as for_day
+        select
+            calm.source_file, calm.day, period, calm.file_count, disputed.country_code,
+            disputed.day as for_day
         from file_hours as calm
         anti join disputed_countries using (day, period)
         inner join disputed_countries as disputed using (period)
@@ -176,14 +205,18 @@ select * from (  -- noqa: AM04,ST05
     ),
 
     witness_days as (
-        select for_day, period, sum(view_count) as view_count
+        select
+            for_day, period, sum(view_count) as view_count, max(file_count) as file_count
         from hour_rows
         inner join witnesses using (source_file, day, period, country_code)
         group by for_day, period, day
     ),
 
     usual_levels as (
-        select for_day as day, period, {{ quantile('view_count', 0.5) }} as usual_views
+        select
+            for_day as day, period,
+            {{ quantile('view_count', 0.5) }} as usual_views,
+            {{ quantile('file_count', 0.5) }} as usual_file_count
         from witness_days
         group by for_day, period
     ),
@@ -193,6 +226,8 @@ select * from (  -- noqa: AM04,ST05
         select
             day, new_file, fingerprint, is_disputed,
             bool_or(came_together) over same_day as came_together,
+            bool_and(are_numbered) over same_day as are_numbered,
+            bool_and(file_count <= usual_file_count) over same_day as has_usual_parts,
             bool_and(is_covered or not is_disputed) over same_day as is_covered,
             sum(if(is_disputed, view_count, 0)) over same_day as old_views,
             sum(if(is_new, view_count, 0)) over same_day as new_views,
@@ -211,11 +246,13 @@ select * from (  -- noqa: AM04,ST05
     ),
 
     -- The usual level lies at 0 if the new file is a correction, and at 1 if it is a late part.
+    -- The correction of an hour at half that level lies at 1 too, so a part needs more to show.
     leanings as (
         select
             *,
             ln(nullif(usual_views, 0) / nullif(if_replaced, 0))
-            / nullif(ln(if_added / nullif(if_replaced, 0)), 0) as leaning
+            / nullif(ln(if_added / nullif(if_replaced, 0)), 0) as leaning,
+            are_numbered or has_usual_parts and not ({{ are_twins }}) as is_like_a_part
         from days
     )
 
@@ -225,7 +262,7 @@ select * from (  -- noqa: AM04,ST05
         {{ overlap_verdict(
             'old_views', 'new_views', 'repeated_views',
             is_correction='leaning < 1 / 3 and not came_together',
-            is_addition='leaning > 2 / 3',
+            is_addition='leaning > 2 / 3 and is_like_a_part',
             can_replace='is_covered'
         ) }} as overlap
     from leanings
@@ -233,6 +270,6 @@ select * from (  -- noqa: AM04,ST05
         is_disputed
         and (rewritten_views = 0 or 2 * (new_views - rewritten_views) > old_views)
         -- Of files that came together, only near twins are in doubt.
-        and (not came_together or repeated_views > 0.75 * greatest(old_views, new_views))
+        and (not came_together or {{ are_twins }})
     {% endcall %}
 ) as counted

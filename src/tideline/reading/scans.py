@@ -180,5 +180,10 @@ class Scans:
 
     def _described(self, group: Sequence[tuple[File, Delimited]]) -> dict[str, Any]:
         names = name_columns(group[0][1].names, self._known)
-        unknown = [name for name in names if name and name not in self._known]
+        # `Page Size` and Hive's `pages.page_size` are `page_size`.
+        unknown = [
+            re.sub(r"[ -]+", "_", re.sub(r"^\w+\.", "", name.lower()))
+            for name in names
+            if name and name not in self._known
+        ]
         return {"files": [file for file, _ in group], "unknown": unknown}

@@ -131,6 +131,36 @@ def test_an_unclear_file_is_refused_with_the_commands_that_settle_it(project):
     assert views(project)[30] == 105
 
 
+def test_a_correction_is_never_taken_for_a_part_by_the_usual_level_alone(project):
+    def write(name, day, counts):
+        return project.write(f"{HOUR.format(day)}/{name}.csv", rows(counts))
+
+    def stage(**options):
+        return project.dbt("run", "--select", "+stg_pageviews__file_hours", **options).log
+
+    half, corrected = [25, 10, 5, 5, 5], [26, 10, 5, 5, 4]
+    write("a", 20, half)
+    mistake = write("b", 20, corrected)  # in one build, with no day near it
+    assert "day=20/hour=0/b.csv covers what" in stage(ok=False)
+
+    mistake.unlink()
+    for day in (1, 2, 3):
+        write("a", day, [2 * count for count in half])
+    write("a", 4, half)
+    write("part-00000", 5, half)
+    write("part-00000", 30, half)
+    write("part-00001", 30, corrected)
+    stage()
+    write("b", 4, [10, 20, 10, 5, 5])
+    write("part-00001", 5, corrected)
+    assert "day=4/hour=0/b.csv covers what" in stage(ok=False)
+
+    stage(vars={"overlapping_files": "replace"})
+    counted = "select day(day), sum(view_count) from staging.stg_pageviews__file_hours"
+    found = dict(project.query(f"{counted} where is_counted and day(day) > 3 group by 1"))
+    assert found == {4: 50, 5: 100, 20: 50, 30: 100}
+
+
 def test_parquet_needs_no_extension_and_a_folder_needs_a_readable_file(project):
     project.write(f"{HOUR.format(1)}/pageviews.xlsx", "PK")
     assert "pageviews/ has no file that can be read" in project.dbt(*STAGING, ok=False).log

@@ -57,6 +57,9 @@ def test_repeated_pings_count_once_and_faults_of_the_data_are_no_regressions(pro
     project.write("telemetry/2 (1).json", pings(2))
     project.write("telemetry/exported again.json", pings(3) + pings(4))
     project.write("telemetry/15.json", [ping | {"clientId": None} for ping in pings(15)])
+    project.write("telemetry/part of it.json", pings(5)[:150])
+    project.write("telemetry/overlap a.json", pings(16)[:120])
+    project.write("telemetry/overlap b.json", pings(16)[80:])
     log = project.dbt("build", *SPINNERS).log
     assert project.query("select distinct ping_count from marts.tab_spinner_data_quality") == [
         (200,)
