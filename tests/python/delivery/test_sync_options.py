@@ -90,7 +90,7 @@ def test_columns_leaves_the_others_alone(pair):
     assert sorted(pair.target.query("select * from narrow")) == [(1, 1), (2, 2)]
 
 
-@pytest.mark.parametrize("is_file", [False])
+@pytest.mark.parametrize("is_file", [False, True])
 def test_where_may_use_a_column_that_is_left_out(pair, tmp_path, is_file):
     def run(rows, target, *options):
         source = tmp_path / "t.csv"
