@@ -4,7 +4,7 @@ days as (
     select * from {{ built_partitions(ref('int_outages__dark_cities')) }}
 ),
 
--- During an outage, a day's cities also depend on the day of its onset.
+-- During an outage, a day's cities also depend on the day when views fell.
 day_versions as (
     select
         day,
@@ -15,7 +15,7 @@ day_versions as (
         outage_days.day,
         concat(outage_days.country_code, onset.day, onset.version) as version
     from {{ ref('int_outages__outage_days') }} as outage_days
-    inner join days as onset on outage_days.onset_day = onset.day
+    inner join days as onset on outage_days.first_low_day = onset.day
 ),
 
 months as (

@@ -71,6 +71,7 @@ following_days as (
         onsets.day + lengths.days_after as day,
         onsets.country_code,
         onsets.rule,
+        onsets.first_low_day,
         onsets.recent_views,
         onsets.view_deviation,
         lengths.days_after,
@@ -127,6 +128,7 @@ select
     day,
     country_code,
     min(onset_day) as onset_day,
+    min_by(first_low_day, onset_day) as first_low_day,
     case
         when bool_or(rule = 'collapse') then 'collapse'
         when bool_or(rule = 'cities') then 'cities'

@@ -6,6 +6,7 @@ models:
       - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
       - {name: onset_day, description: The earliest onset that still lasts.}
+      - {name: first_low_day, description: The day on which views fell for that onset.}
       - {name: rule, description: The gravest rule of those that still last.}
       - name: usual_views
         description: The views of an ordinary day of this weekday before the onset.

@@ -13,7 +13,7 @@ outage_days as (
     semi join {{ ref('int_outages__country_days') }} using (day)
 ),
 
--- An outage's days keep the usual views of its onset, so a dark city is never its own baseline.
+-- An outage's days keep the usual views from before the fall, so no city is its own baseline.
 outage_facts as (
     select
         day,
@@ -38,7 +38,7 @@ outage_facts as (
         false as went_dark
     from outage_days
     inner join city_days as onset
-        on outage_days.onset_day = onset.day and outage_days.country_code = onset.country_code
+        on outage_days.first_low_day = onset.day and outage_days.country_code = onset.country_code
 ),
 
 -- A city goes by name alone if the data gained or lost its subdivisions since the onset.

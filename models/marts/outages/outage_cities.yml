@@ -25,7 +25,7 @@ models:
         data_type: double
         description: >
           The median of the city's daily views in the three weeks before the day or, during an outage,
-          before its onset. Null for a city with no past.
+          before views fell. Null for a city with no past.
       - name: went_dark
         data_type: boolean
         description: Whether the city went dark that day, and so is named in the outage's alarm.
@@ -41,7 +41,7 @@ unit_tests:
       - {input: ref('int_outages__dark_cities'), rows: []}
       - {input: ref('int_outages__country_days'), rows: [{day: 2025-02-01}]}
       - input: ref('int_outages__outage_days')
-        rows: [{day: 2025-02-01, onset_day: 2025-01-01, country_code: XA}]
+        rows: [{day: 2025-02-01, first_low_day: 2025-01-01, country_code: XA}]
       - input: ref('int_outages__usual_cities')
         format: sql
         rows: |

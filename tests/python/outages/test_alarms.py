@@ -172,6 +172,12 @@ def test_cities_and_hours_show_what_an_alarm_saw(world):
         ("North", 3, True),
     ]
     assert world.query(low_cities, ["XF", day(26), day(DAYS - 1)]) == [("Port", 55, True)]
+    usual = (
+        "select usual_views from marts.outage_cities where (country_code, city, day) = (?, ?, ?)"
+    )
+    assert world.query(usual, ["XT", "Port", day(70)]) == world.query(
+        usual, ["XT", "Port", day(50)]
+    )
     assert world.query("""
         select day, hour from marts.outage_hours
         where country_code = 'XE' and view_count < 0.5 * expected_views order by all
