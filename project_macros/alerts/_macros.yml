@@ -9,7 +9,7 @@ macros:
       - {name: last_day, type: string, description: SQL for its last day so far.}
       - {name: is_open, type: string, description: SQL for whether it still holds.}
       - {name: severity, type: string, description: "`warn` or `error`."}
-      - {name: announce_end, type: boolean, description: Whether its end is announced too.}
+      - {name: announce_end, type: bool, description: Whether its end is announced too.}
 
   - name: country_label
     description: A country's name with its code, or the code alone if it has no name.
