@@ -1,6 +1,7 @@
 """Turns the published marts and dashboards/*.yml into a folder that Superset imports."""
 
 import argparse
+import colorsys
 import re
 import sys
 from collections.abc import Iterator
@@ -10,19 +11,30 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 import datasets
 import duckdb
 import yaml
-from charts import KINDS
+from charts import KINDS, PALETTE
 from datasets import Asset, Choice
 
 DASHBOARDS = Path(__file__).with_name("dashboards")
 GRID_COLUMNS = 12
 
 # Superset 6.1 gives a chart's description only to screen readers. This shows it under the title.
+# On a phone, a row of numbers becomes a column.
 CSS = """
 .chart-slice:not([data-test-viz-type=big_number_total]) .dashboard-chart::before {
   content: attr(aria-label); display: block; margin-bottom: 8px; font-size: 12px; opacity: 0.75;
 }
 .dashboard:not(.dashboard--editing) .resizable-container { height: 100% !important; }
 .dashboard:not(.dashboard--editing) .grid-row { align-items: stretch; }
+@media (max-width: 700px) {
+  .grid-row:has([data-test-viz-type=big_number_total]) {
+    flex-direction: column; gap: 8px;
+    .resizable-container, .dragdroppable-column, .chart-slice, .slice_container, .dashboard-chart {
+      width: 100% !important; max-width: none !important; margin-right: 0 !important;
+    }
+    .header-line { font-size: 28px !important; }
+    .subtitle-line { font-size: 12px !important; }
+  }
+}
 """
 
 # The catalog's temporary folder is the one with the Parquet files, so nothing may spill there.
@@ -121,13 +133,28 @@ def _dashboard(
         for number, chart in charts.items()
     }
     metadata = {
-        "label_colors": spec.get("colors", {}),
+        "label_colors": _option_colors(marts, filters, queries) | spec.get("colors", {}),
         "cross_filters_enabled": False,
         "filter_bar_orientation": "HORIZONTAL" if filters else "VERTICAL",
         "native_filter_configuration": [_filter(one, known) for one in filters],
     }
     dashboard = {"dashboard_title": spec["title"], "slug": slug, "published": True, "css": CSS}
     yield "dashboards", slug, dashboard | {"position": position, "metadata": metadata}
+
+
+def _option_colors(
+    marts: duckdb.DuckDBPyConnection, filters: list[Asset], queries: Asset
+) -> dict[str, str]:
+    """A fixed colour for each option of a `colored` filter. Superset deals them out anew."""
+    colors = {}
+    for one in (one for one in filters if one.get("colored")):
+        options = f"select {one['column']} from ({queries[one['dataset']]['sql']}) order by rank"
+        for place, (option,) in enumerate(marts.execute(options).fetchall()):
+            # Steps of the golden ratio never come back to a hue.
+            parts = colorsys.hls_to_rgb(place * 0.618034 % 1, 0.5, 0.55)
+            spare = "#" + bytes(round(255 * part) for part in parts).hex()
+            colors[str(option)] = PALETTE[place] if place < len(PALETTE) else spare
+    return colors
 
 
 def _chart_name(slug: str, title: str) -> str:

@@ -12,9 +12,14 @@ Labelled = Mapping[str, str]
 DAY = "%Y-%m-%d"
 # For series that a dashboard gives no colour. All ten can be read on white and on black.
 COLORS = "d3Category10"
+PALETTE = (
+    *("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd"),
+    *("#8c564b", "#e377c2", "#7f7f7f", "#bcbd22", "#17becf"),
+)
 # A date is left out where it, with the spaces around it, would touch another. So is the last one,
 # which Superset would shift to the left of its day.
 DATE_LABELS = {"formatter": "  {yyyy}-{MM}-{dd}  ", "hideOverlap": True, "showMaxLabel": False}
+TEXT_LABELS = {"formatter": "  {value}  ", "interval": "auto", "showMaxLabel": True}
 
 
 def number(metric: str, note: str = "", format: str = ",d", alarm: bool = False) -> Params:
@@ -64,12 +69,15 @@ def over_time(
     format: str = "SMART_NUMBER",
     unit: str = "",
     from_zero: bool = True,
+    day_is_text: bool = False,
 ) -> Params:
     """Lines or stacked bars, one for each metric or for each group of `by`.
 
     `band` names the dataset's metrics for a shaded range, which end in `__yhat_lower` and
     `__yhat_upper`. `marks` are dots where they are not null, a colour for each group of `marks_by`.
+    Days that are text are evenly spaced, and the newest always has its label.
     """
+    labels = TEXT_LABELS if day_is_text else DATE_LABELS
     params = {
         "viz_type": "echarts_timeseries_bar" if bars else "echarts_timeseries_line",
         "x_axis": day,
@@ -85,7 +93,7 @@ def over_time(
         "y_axis_title_position": "Left",
         "y_axis_title_margin": 55,
         "truncateYAxis": not from_zero,
-        "echart_options": json.dumps({"xAxis": {"axisLabel": DATE_LABELS}}),
+        "echart_options": json.dumps({"xAxis": {"axisLabel": labels}}),
         "tooltipTimeFormat": DAY,
         "rich_tooltip": True,
         # Only what is stacked adds up.
@@ -151,15 +159,27 @@ def grid(
     }
 
 
-def table(columns: Labelled, order: Sequence[str], formats: Labelled | None = None) -> Params:
-    """Rows as they are. `columns` maps a heading to SQL; `order` has `column` or `column desc`."""
+def table(
+    columns: Labelled,
+    order: Sequence[str],
+    formats: Labelled | None = None,
+    widths: Mapping[str, int] | None = None,
+) -> Params:
+    """Rows as they are. `columns` maps a heading to SQL; `order` has `column` or `column desc`.
+
+    `widths` gives a column at least so many pixels, so that its text does not wrap.
+    """
     return {
         "viz_type": "table",
         "query_mode": "raw",
         "all_columns": [_expression(label, sql) for label, sql in columns.items()],
         "order_by_cols": [json.dumps([one.split()[0], not one.endswith(" desc")]) for one in order],
         "column_config": {
-            label: {"d3NumberFormat": (formats or {}).get(label, ",d")} for label in columns
+            label: {
+                "d3NumberFormat": (formats or {}).get(label, ",d"),
+                "columnWidth": (widths or {}).get(label),
+            }
+            for label in columns
         },
         "table_timestamp_format": DAY,
         "show_cell_bars": False,

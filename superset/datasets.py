@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from string import Template
 from typing import Any
 
 import duckdb
+from hooks import addresses
 
 Asset = dict[str, Any]
 
@@ -19,29 +21,44 @@ NESTED = re.compile(r"\]$|^(MAP|STRUCT)")
 
 @dataclass(frozen=True)
 class Choice:
-    """A dashboard's filter, which a dataset's SQL reads as `$column`: a list in brackets.
+    """A dashboard's filter, as the SQL for each `$name` that it gives the datasets.
 
-    It holds the `most` first values that were chosen or, with none, what the SQL `default` gives.
+    `$column` is a list in brackets, of the chosen values or else the default. `default` has the
+    SQL for when nothing is chosen, and `template` what Superset fills in for each query.
     """
 
-    column: str
-    most: int
-    default: str
+    default: dict[str, str]
+    template: dict[str, str]
 
     @classmethod
     def of_filter(cls, spec: Asset, queries: Asset) -> Choice:
         column, most = spec["column"], spec.get("most", 1)
-        best = (
-            f"select {column} from ({queries[spec['dataset']]['sql']}) order by rank limit {most}"
-        )
-        return cls(column, most, f"({spec.get('default', best)})")
-
-    @property
-    def template(self) -> str:
-        chosen = f"filter_values('{self.column}')[:{self.most}]"
-        # Not Superset's where_in, which doubles each % in a value.
-        quoted = f"""('{{{{ {chosen} | map("replace", "'", "''") | join("', '") }}}}')"""
-        return f"{{% if {chosen} %}}{quoted}{{% else %}}{self.default}{{% endif %}}"
+        values = f"filter_values('{column}')" + ("[:1]" if most == 1 else "")
+        if "example_address" in spec:
+            example = [spec["example_address"]]
+            default = {
+                column: addresses.keys_sql(example),
+                f"{column}_lookups": addresses.lookups_sql(example),
+            }
+            chosen = {
+                column: f"{{{{ address_keys({values}) }}}}",
+                f"{column}_lookups": f"{{{{ address_lookups({values}) }}}}",
+            }
+        else:
+            options = queries[spec["dataset"]]["sql"]
+            best = f"select {column} from ({options}) order by rank limit {most}"
+            default = {column: f"({spec.get('default', best)})"}
+            # Not Superset's where_in, which doubles each % in a value.
+            chosen = {
+                column: f"""('{{{{ {values} | map("replace", "'", "''") | join("', '") }}}}')"""
+            }
+        # filter_values would also give the values that a chart's own filter leaves out.
+        others = f"get_filters('{column}') | rejectattr('op', 'in', ['IN', '==']) | list"
+        test = f"{{% if {values} and not {others} %}}"
+        template = {
+            name: f"{test}{chosen[name]}{{% else %}}{default[name]}{{% endif %}}" for name in chosen
+        }
+        return cls(default, template)
 
 
 def of_mart(marts: duckdb.DuckDBPyConnection, name: str, description: str) -> Asset:
@@ -62,9 +79,9 @@ def of_query(
     marts: duckdb.DuckDBPyConnection, name: str, query: Asset, choices: list[Choice]
 ) -> Asset:
     sql = Template(query["sql"])
-    plain = sql.substitute({one.column: one.default for one in choices})
+    plain = sql.substitute(ChainMap(*(one.default for one in choices)))
     dataset = _dataset(marts, name, query["description"], plain, {})
-    dataset["sql"] = sql.substitute({one.column: one.template for one in choices})
+    dataset["sql"] = sql.substitute(ChainMap(*(one.template for one in choices)))
     dataset["metrics"] += [
         {"metric_name": metric, "verbose_name": label, "expression": expression}
         for metric, (label, expression) in query.get("metrics", {}).items()
@@ -77,7 +94,7 @@ def names_in(
 ) -> set[str]:
     """A dataset's columns, and the choices that it asks for."""
     sql = Template(queries[name]["sql"] if name in queries else name)
-    plain = sql.substitute({one.column: one.default for one in choices})
+    plain = sql.substitute(ChainMap(*(one.default for one in choices)))
     columns = marts.execute(f"describe {plain}").fetchall()
     return {column for column, *_ in columns} | set(sql.get_identifiers())
 

@@ -2,10 +2,13 @@
 
 import logging
 import os
-import runpy
+import sys
 from pathlib import Path
 
-from superset.config import THEME_DARK
+from superset.config import CSV_EXPORT, THEME_DARK
+
+sys.path.append(str(Path(__file__).parent))
+import hooks
 
 _home = Path(os.environ["SUPERSET_HOME"])
 
@@ -24,9 +27,11 @@ THEME_DARK["echartsOptionsOverridesByChartType"] = {
     "mixed_timeseries": {"yAxis": {"splitLine": {"lineStyle": {"color": "#303030"}}}},
 }
 
-_hooks = runpy.run_path(str(Path(__file__).with_name("hooks.py")))
-SQL_QUERY_MUTATOR = _hooks["allow_only_queries"]
-FLASK_APP_MUTATOR = _hooks["mend"]
+# pandas makes fractions of the whole numbers in a column that has a null.
+CSV_EXPORT["float_format"] = lambda number: str(number).removesuffix(".0")
+
+SQL_QUERY_MUTATOR = hooks.allow_only_queries
+FLASK_APP_MUTATOR = hooks.mend
 
 # Superset's pages ask for a tracking pixel. This policy lets them reach no host but their own.
 TALISMAN_ENABLED = True
@@ -38,7 +43,8 @@ TALISMAN_CONFIG = {
         "worker-src": ["'self'", "blob:"],
         "object-src": ["'none'"],
         "style-src": ["'self'", "'unsafe-inline'"],
-        "script-src": ["'self'", "'strict-dynamic'"],
+        # The grids work out their row numbers with eval.
+        "script-src": ["'self'", "'strict-dynamic'", "'unsafe-eval'"],
     },
     "content_security_policy_nonce_in": ["script-src"],
     "force_https": False,

@@ -8,12 +8,12 @@ colors:
 
 filters:
   - title: Address
-    description: Type any address or network. The list offers a hundred that changed lately.
+    description: Type or paste addresses or networks. The list offers a hundred that changed lately.
     dataset: ip_example_addresses
     column: address
     typed: true
-    # A constant, since DuckDB would work out every address's changes before it used a subquery.
-    default: "'192.0.2.1'"
+    most: 50
+    example_address: 192.0.2.1
 
 datasets:
   ip_newest_snapshot:
@@ -50,27 +50,42 @@ datasets:
       order by change desc, ip
       limit 100
   ip_address_days:
-    description: The chosen address on each kept day, whether the feed had it or not.
+    description: >
+      The chosen addresses on each kept day, whether the feed had them or not, with a row for each
+      listed address or network that holds one.
     sql: |
+      with found as (
+          select *
+          from (from ip_history where ip in $address)
+          full join (from ip_changes where ip in $address) using (snapshot_date, ip)
+          inner join $address_lookups using (ip)
+      ),
+      asked as (
+          select looked_up, if_not_found, bool_or(ip != '') as is_read
+          from $address_lookups
+          group by all
+      )
       select
-          snapshot_date,
-          lower(trim($address)) as ip,
-          coalesce(change, if(history.ip is null, 'not in the feed', 'unchanged')) as state,
+          days.snapshot_date,
+          asked.looked_up,
+          coalesce(found.ip, '') as listed_as,
+          coalesce(change, if(found.ip is null, asked.if_not_found, 'unchanged')) as state,
           organization,
           concat_ws(', ', location_city, location_country) as location,
           client_count,
           array_to_string(proxies::json::varchar[], ', ') as proxies,
           array_to_string(risks::json::varchar[], ', ') as risks
-      from ip_snapshots
-      left join (from ip_history where ip = lower(trim($address))) as history using (snapshot_date)
-      left join (from ip_changes where ip = lower(trim($address))) as changes using (snapshot_date)
+      from ip_snapshots as days
+      cross join asked
+      left join found using (snapshot_date, looked_up)
       where is_kept
+      qualify is_read or days.snapshot_date = max(days.snapshot_date) over ()
   ip_address_changes:
-    description: The chosen address's rows of ip_changed_values.
-    sql: select * from ip_changed_values where ip = lower(trim($address))
+    description: The rows of ip_changed_values for the chosen addresses, and networks that hold them.
+    sql: select * from ip_changed_values where ip in $address
   ip_deliveries:
-    description: The deliveries of ip_records.
-    sql: select * from deliveries where table_name = 'ip_records'
+    description: The deliveries of ip_records to the serving database.
+    sql: from deliveries where table_name = 'ip_records' and target = 'TIDELINE_SERVING_URL'
 
 rows:
   - height: 20
@@ -102,20 +117,22 @@ rows:
     charts:
       - title: History of one address
         description: >
-          Type an address into the filter above; until then, an example. Write IPv6 in its
-          short form, and a network with its length, as in 2001:db8:0:100::/56.
+          Type or paste addresses into the filter above; until then, an example. An address is also
+          found in a listed network that holds it.
         dataset: ip_address_days
         table:
           columns:
             Snapshot: snapshot_date
-            Address: ip
+            Looked up: looked_up
+            Listed as: listed_as
             State: state
             Organization: coalesce(organization, '')
             Location: location
             Clients: client_count
             Proxies: coalesce(proxies, '')
             Risks: coalesce(risks, '')
-          order: [snapshot_date desc]
+          order: [looked_up, snapshot_date desc, listed_as]
+          widths: {State: 100}
 
   - height: 36
     charts:
@@ -125,11 +142,11 @@ rows:
         table:
           columns:
             Snapshot: snapshot_date
-            Address: ip
+            Listed as: ip
             Field: coalesce(field, 'the whole record was ' || change)
             Before: coalesce(replace(old_value, ',"', ', "'), '')
             After: coalesce(replace(new_value, ',"', ', "'), '')
-          order: [snapshot_date desc, field]
+          order: [snapshot_date desc, ip, field]
 
   - height: 48
     charts:

@@ -12,6 +12,7 @@ colors:
   Nationwide alarm: "#e63946"
   Dark cities alarm: "#f77f00"
   Dark hours alarm: "#c44dff"
+  Low before the alarm: "#e8878f"
   Low, but no alarm: "#2a9d8f"
 
 filters:
@@ -27,7 +28,9 @@ datasets:
       select
           country_name as country,
           row_number() over (
-              order by max(last_day) desc nulls last, max(first_day) desc nulls last, country_name
+              order by
+                  bool_or(is_ongoing) desc nulls last, max(last_day) desc, max(first_day) desc,
+                  country_name
           ) as rank
       from (select distinct country_name from outage_signals)
       left join outage_alarms using (country_name)
@@ -39,7 +42,15 @@ datasets:
       select
           country_name as country,
           coalesce(
-              max_by(first_day || ' to ' || last_day || '. ' || reason, first_day), 'None so far.'
+              max_by(
+                  if(
+                      is_ongoing,
+                      'Ongoing since ' || first_low_day || ', with data up to ' || last_day,
+                      'Over. It lasted from ' || first_low_day || ' to ' || last_day
+                  ) || '. ' || reason,
+                  first_day
+              ),
+              'None so far.'
           ) as newest_outage,
           coalesce(arg_max_null(dark_cities, first_day), 'None by name') as dark_cities
       from (select distinct country_name from outage_signals where country_name = $country)
@@ -56,6 +67,12 @@ datasets:
               when status = 'no data' then 'No data, no alarm'
               when outage_kind = 'nationwide' then 'Nationwide alarm'
               when outage_kind is not null then 'Dark ' || outage_kind || ' alarm'
+              when exists (
+                  from outage_alarms as alarms
+                  where
+                      alarms.country_code = outage_signals.country_code
+                      and day >= first_low_day and day < first_day
+              ) then 'Low before the alarm'
               when status = 'normal' and view_count < expected_views_low then 'Low, but no alarm'
               else left(country_name, 45) || ', no alarm'
           end as verdict
@@ -73,8 +90,12 @@ datasets:
       went dark, then the largest others.
     sql: |
       with days as (
-          select *, city || if(subdivision = '', '', ' (' || subdivision || ')') as name
+          select
+              outage_cities.*,
+              coverage,
+              city || if(subdivision = '', '', ' (' || subdivision || ')') as name
           from outage_cities
+          inner join outage_signals using (day, country_code)
           where
               country_code in (select country_code from outage_signals where country_name = $country)
               and day > (select max(day) - 182 from outage_signals)
@@ -98,22 +119,41 @@ datasets:
               place, '. ', if(length(name) > 28, left(name, 17) || '…' || right(name, 10), name),
               if(shown.went_dark, ', went dark', '')
           ) as city,
-          view_count / usual_views as level
+          view_count / (usual_views * coverage) as level
       from days
       inner join shown using (name)
-      where usual_views > 0
+      where usual_views * coverage > 0
 
   outage_country_hours:
-    description: The chosen country's twelve newest days in outage_hours.
+    description: The chosen country's eighteen newest days in outage_hours, which hold its newest outage.
     sql: |
       select concat(country_code, ' ', day) as day, hour, view_count / expected_views as level
       from outage_hours
       where
           country_code in (select country_code from outage_alarms where country_name = $country)
           and expected_views > 0
-      qualify dense_rank() over (order by outage_hours.day desc) <= 12
+      qualify dense_rank() over (order by outage_hours.day desc) <= 18
 
 rows:
+  - height: 48
+    charts:
+      - title: Outages in all countries
+        description: >
+          Those that go on first, then the newest. Views lost are a share of those expected during the
+          alarm. Days and hours are in UTC.
+        dataset: outage_alarms
+        table:
+          columns:
+            Country: country_name
+            Views fell: first_low_day
+            Alarm began: first_day
+            Last day: if(is_ongoing, 'ongoing', last_day::text) || if(is_muted, ', muted', '')
+            Views lost: share_lost
+            What happened: reason
+          order: [is_ongoing desc, last_day desc, first_day desc, country_name]
+          formats: {Views lost: .0%}
+          widths: {Alarm began: 100, Last day: 90, Views lost: 80}
+
   - height: 22
     charts:
       - title: The country shown, and its newest outage
@@ -145,9 +185,9 @@ rows:
     charts:
       - title: Top twelve cities against their usual views, newest 26 weeks
         description: >
-          Pale is the city's median of the three weeks before the day or the outage. Dark red is no
-          views, and dark blue twice the usual. An outage turns some rows red, while a holiday or a
-          weekend tints a whole column.
+          Pale is the city's median of the three weeks before the day or the outage, less any hours
+          without data. Dark red is no views, and dark blue twice the usual. An outage turns some rows
+          red, while a holiday or a weekend tints a whole column.
         dataset: outage_country_cities
         grid:
           across: day
@@ -156,12 +196,12 @@ rows:
           format: .0%
           usual: 1
 
-  - height: 44
+  - height: 54
     charts:
-      - title: Hours of the newest outages
+      - title: Hours of the newest outages, in UTC
         description: >
-          Hours 0 to 23, from the day before an outage. Pale is the expected views, and dark red none.
-          Empty with no outage, or with daily data.
+          From the day before views fell to the day after the outage, or a week into its alarm. Pale is
+          the expected views, and dark red none. Empty with no outage, or with daily data.
         dataset: outage_country_hours
         grid:
           across: hour
@@ -188,19 +228,3 @@ rows:
           band: [Usual range__yhat_lower, Usual range__yhat_upper]
           marks: {alarm: max(entropy)}
           marks_by: verdict
-
-  - height: 48
-    charts:
-      - title: Outages in all countries
-        description: The newest first. Views lost are a share of those expected on the outage's days.
-        dataset: outage_alarms
-        table:
-          columns:
-            Country: country_name
-            First day: first_day
-            Last day: last_day
-            State: case when is_muted then 'muted' when is_ongoing then 'ongoing' else 'over' end
-            Views lost: share_lost
-            What happened: reason
-          order: [last_day desc, first_day desc, country_name]
-          formats: {Views lost: .0%}

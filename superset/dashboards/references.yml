@@ -2,10 +2,11 @@ title: Wiki references
 
 filters:
   - title: Wikis
-    description: Up to ten are compared. With none chosen, the ten largest.
+    description: The wikis to compare. With none chosen, the ten largest.
     dataset: wikis_by_size
     column: wiki_db
     most: 10
+    colored: true
 
 datasets:
   wikis_by_size:
@@ -21,7 +22,9 @@ datasets:
       where snapshot = (select max(snapshot) from wiki_reference_totals)
   chosen_wiki_totals:
     description: The rows of wiki_reference_totals for the chosen wikis.
-    sql: select * from wiki_reference_totals where wiki_db in $wiki_db
+    sql: |
+      select * replace (snapshot::text as snapshot) from wiki_reference_totals
+      where wiki_db in $wiki_db
   newest_error_rises:
     description: The types of error that rose in the newest snapshot, a row for each wiki.
     sql: |
@@ -49,7 +52,9 @@ datasets:
           select
               wiki_db,
               error_type,
-              1000 * errors.error_count / totals.page_count as rate,
+              -- errors_per_page is over the pages whose errors are known.
+              1000 * totals.errors_per_page * errors.error_count / greatest(totals.error_count, 1)
+                  as rate,
               sum(rate) over (partition by error_type) as weight
           from wiki_reference_errors as errors
           inner join wiki_reference_totals as totals using (snapshot, wiki_db)
@@ -124,6 +129,7 @@ rows:
         dataset: chosen_wiki_totals
         over_time:
           day: snapshot
+          day_is_text: true
           by: wiki_db
           format: .1f
           unit: References per page
@@ -133,6 +139,7 @@ rows:
         dataset: chosen_wiki_totals
         over_time:
           day: snapshot
+          day_is_text: true
           by: wiki_db
           format: .1%
           unit: Share of pages

@@ -15,6 +15,7 @@ colors:
   27856-63999 ms: "#d92b2b"
   64000+ ms: "#e0218a"
   Regression begins: "#2a9d8f"
+  Histograms missing: "#8d99ae"
   Over one second: "#f57f2a"
   Earlier builds: "#8d99ae"
   Clients: "#1f77b4"
@@ -28,11 +29,24 @@ datasets:
       inner join (
           select
               build_day,
+              bool_or(lacks_histograms) as lacks_histograms,
               max(hit_share) filter (where measure = 'over one second') as long_share,
               max(baseline_share) filter (where measure = 'over one second') as long_baseline
           from tab_spinner_regressions
           group by build_day
       ) using (build_day)
+  tab_spinner_events:
+    description: tab_spinner_regression_events, with the share in the week of builds after each.
+    sql: |
+      select
+          *,
+          (
+              select sum(hit_count) / sum(days.client_count) from tab_spinner_regressions as days
+              where
+                  days.measure = events.measure and not lacks_histograms
+                  and build_day between last_day + 1 and last_day + 7
+          ) as share_after
+      from tab_spinner_regression_events as events
   tab_spinner_coverage:
     description: The channels, systems and build days that tab_spinner_severity covers.
     sql: |
@@ -65,8 +79,9 @@ rows:
       - title: Regressions
         description: >
           A row for each run of builds in which the share of clients with a spinner rose beyond chance,
-          the newest first. A client counts once for each build day.
-        dataset: tab_spinner_regression_events
+          the newest first. A client counts once for each build day. A rise that lasts is no longer
+          flagged after a week, so see whether the share in the week after came down.
+        dataset: tab_spinner_events
         table:
           columns:
             First build: first_day
@@ -75,19 +90,20 @@ rows:
             Spinner: if(measure = 'affected', 'any', measure)
             Share before: share_before
             Share during: share
+            Share after: share_after
             Rise in points: 100 * (share - share_before)
             Clients affected: affected_count
             More than usual: extra_count
             Covers: channel || ' on ' || system
           order: [first_day desc]
-          formats: {Share before: .1%, Share during: .1%, Rise in points: +.1f}
+          formats: {Share before: .1%, Share during: .1%, Share after: .1%, Rise in points: +.1f}
 
   - height: 60
     charts:
       - title: Share of clients by their longest spinner, per build day
         description: >
           Each client counts once, at its longest spinner. 1000+ ms is a second or more, from a Firefox
-          that does not say how much more.
+          that does not say how much more. Where histograms are missing, the share is too low.
         dataset: tab_spinner_days
         over_time:
           day: build_day
@@ -110,6 +126,7 @@ rows:
             64000+ ms: sum(v_64000ms_or_higher) / sum(client_count)
           marks:
             Regression begins: max(affected_count / client_count) filter (where is_onset)
+            Histograms missing: max(affected_count / client_count) filter (where lacks_histograms)
 
   - height: 44
     charts:
@@ -124,6 +141,7 @@ rows:
           metrics: {Over one second: max(long_share), Earlier builds: max(long_baseline)}
           marks:
             Regression begins: max(long_share) filter (where is_onset)
+            Histograms missing: max(long_share) filter (where lacks_histograms)
       - title: Clients per build day
         description: Distinct clients that sent a ping. The newest builds are still gaining them.
         dataset: tab_spinner_days

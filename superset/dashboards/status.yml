@@ -19,6 +19,9 @@ datasets:
     sql: |
       select
           *,
+          -- The log has the name of the variable with the URL, such as TIDELINE_SERVING_URL.
+          regexp_replace(lower(replace(target, '_', ' ')), '^tideline | url$$', '', 'g')
+          || ' database' as database_name,
           outcome = 'finished' as is_finished,
           max(started_at) filter (where outcome = 'finished') over one_table as last_finished_at
       from deliveries
@@ -88,7 +91,7 @@ rows:
         dataset: status_deliveries
         table:
           columns:
-            Target: target
+            Target: database_name
             Table: table_name
             Outcome: replace(outcome, '_', ' ')
             Began (UTC): strftime(started_at, '%Y-%m-%d %H:%M')

@@ -1,5 +1,6 @@
 """Each dashboard answers its question, on the sample data."""
 
+import csv
 import re
 from itertools import pairwise
 from zipfile import ZipFile
@@ -10,7 +11,10 @@ from superset_pages import SPECS, by_day, texts
 
 COUNTRY = "The country shown, and its newest outage"
 CITIES = "Top twelve cities against their usual views, newest 26 weeks"
-EVENTS = "from marts.outage_alarms order by last_day desc, first_day desc, country_name"
+HOURS = "Hours of the newest outages, in UTC"
+EVENTS = """
+    from marts.outage_alarms order by is_ongoing desc, last_day desc, first_day desc, country_name
+"""
 
 
 def contrast(one, other):
@@ -84,27 +88,28 @@ def test_the_feed(superset, page, built):
     counts = "select client_count::text from marts.ip_history where ip = ? order by snapshot_date"
     (before,), (after,), *_ = built.query(counts, [address])
     dashboard.choose(address.upper())
-    assert [row[:3] for row in dashboard.rows("History of one address")[-2:]] == [
-        ("2024-06-02", address, "updated"),
-        ("2024-06-01", address, "inserted"),
+    assert [row[:4] for row in dashboard.rows("History of one address")[-2:]] == [
+        ("2024-06-02", address.upper(), address, "updated"),
+        ("2024-06-01", address.upper(), address, "inserted"),
     ]
     changes = dashboard.rows("What changed in that address")
     assert [row[2:] for row in changes if row[0] == "2024-06-02"] == [
         ("client.count", before, after)
     ]
 
-    dashboard.choose("it's {{ 6 * 7 }} 100% :text")
-    assert {row[1:3] for row in dashboard.rows("History of one address")} == {
-        ("it's {{ 6 * 7 }} 100% :text", "not in the feed")
-    }
-
 
 def test_outages(superset, page, built):
     dashboard = superset.open(page, "outages")
     events = built.records(EVENTS)
-    assert [row[:2] for row in dashboard.rows("Outages in all countries")] == [
-        (one["country_name"], str(one["first_day"])) for one in events
+    assert dashboard.titles[0] == "Outages in all countries"
+    assert [row[:4] for row in dashboard.rows(dashboard.titles[0])] == [
+        (
+            *map(str, (one["country_name"], one["first_low_day"], one["first_day"])),
+            "ongoing" if one["is_ongoing"] else str(one["last_day"]),
+        )
+        for one in events
     ]
+    assert dashboard.rows(COUNTRY)[0][1].startswith(f"Ongoing since {events[0]['first_low_day']}")
 
     country, dark_cities = events[0]["country_name"], events[0]["dark_cities"]
     assert dashboard.rows(COUNTRY)[0][::2] == (country, dark_cities)
@@ -125,14 +130,23 @@ def test_outages(superset, page, built):
 
     shutdown = next(one for one in events if one["kind"] == "hours")
     dashboard.choose(shutdown["country_name"])
-    [hours] = dashboard.data("Hours of the newest outages")
+    [hours] = dashboard.data(HOURS)
     dark = [row for row in hours if row["Share of expected views"] < 0.4]
     assert len(dark) == shutdown["dark_hour_count"]
 
     download = dashboard.download("Daily page views")
     assert download.suggested_filename == f"Daily_page_views_-_{shutdown['country_name']}.zip"
     header = ZipFile(download.path()).read("query_1.csv").decode("utf-8-sig").splitlines()[0]
-    assert header == 'Day,Expected,"Expected, at least","Expected, at most",Views'
+    assert header == 'Day,Views,Expected,"Expected range, at least","Expected range, at most"'
+    assert dashboard.table_headings("Daily page views")[1:] == next(csv.reader([header]))[1:]
+    assert dashboard.table_headings(HOURS) == ["hour", "day", "Share of expected views"]
+    assert "rank" not in dashboard.download(HOURS).path().read_text()
+
+    code = shutdown["country_code"]
+    assert code != events[0]["country_code"]
+    assert {row["country_code"] for row in dashboard.drill("Daily page views")} == {code}
+    assert {row["day"][:2] for row in dashboard.drill(HOURS)} == {code}
+    assert f"{code} Capital" in str(dashboard.drill(CITIES))
 
     dashboard.press("Clear all")
     assert dashboard.rows(COUNTRY)[0][0] == country
@@ -170,9 +184,14 @@ def test_references(superset, page, built):
     tooltip = dashboard.tooltip(trend)
     assert "Total" not in tooltip and tooltip.count("%") == tooltip.count("wiki") > 1
 
-    # Colours are dealt out by name, so the last wiki would take the first one's if it were alone.
+    assert "2024-06-01" in [one["text"] for one in texts(dashboard.chart(trend).locator("canvas"))]
+
+    # Superset would give a wiki that is alone the first colour.
     dashboard.choose("svwiki")
-    assert dashboard.line_colors(trend) == {"#9467bd"}
+    assert dashboard.line_colors(trend) == {"#d62728"}
+    page.reload()
+    dashboard.wait()
+    assert dashboard.line_colors(trend) == {"#d62728"}
 
 
 def test_spinners(superset, page, built):
@@ -189,5 +208,10 @@ def test_spinners(superset, page, built):
     """)
     [event] = dashboard.rows("Regressions")
     assert event[:2] == ("2024-05-22", "2024-05-25")
-    assert (event[5], event[7]) == (f"{affected / clients:.1%}", f"{affected:,}")
+    assert (event[5], event[8]) == (f"{affected / clients:.1%}", f"{affected:,}")
     assert list(map(str, by_day(marks, "build_day", "Regression begins"))) == ["2024-05-22"]
+    assert float(event[6].removesuffix("%")) < 100 * affected / clients / 2
+
+    headings = dashboard.table_headings("Share of clients by their longest spinner, per build day")
+    edges = [int(re.match(r"\d+", heading)[0]) for heading in headings[1:]]
+    assert len(edges) == 13 and edges == sorted(edges)

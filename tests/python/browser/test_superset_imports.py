@@ -9,7 +9,7 @@ from uuid import NAMESPACE_URL, uuid5
 from support.project import ROOT
 
 
-def test_a_new_import_keeps_a_users_own_chart_and_dataset(superset, page):
+def test_a_new_import_keeps_a_users_own_chart_and_dataset(superset, page, built):
     mart = superset.ids("dataset")["ip_records"]
     again = {"database": 1, "schema": "marts.main", "table_name": "ip_records"}
     assert "already exists" in superset.call("POST", "dataset/", data=again).text()
@@ -30,6 +30,9 @@ def test_a_new_import_keeps_a_users_own_chart_and_dataset(superset, page):
     superset.restart()
 
     assert {"My chart", "Top risks"} & superset.ids("chart").keys() == {"My chart"}
+    mine = superset.call("GET", f"chart/{superset.ids('chart')['My chart']}").json()["result"]
+    [counted] = superset.chart_data(mine["datasource_id"], metrics=["count"])
+    assert [(counted["count"],)] == built.query("select count(*) from marts.ip_records")
     kept, replaced = (superset.call("GET", f"dataset/{one}").json() for one in (copy, mart))
     assert kept["result"]["description"] == "Mine" != replaced["result"]["description"]
     assert superset.open(page, "ip_feed").empty_charts() == set()

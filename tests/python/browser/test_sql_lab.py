@@ -11,13 +11,6 @@ from support.project import ROOT
 from tideline.sample.ip_feed import Feed
 
 
-def chart_data(superset, dataset, **query):
-    request = {"datasource": {"id": dataset, "type": "table"}, "queries": [query]}
-    answer = superset.call("POST", "chart/data", data=request)
-    assert answer.ok, answer.text()
-    return answer.json()["result"][0]["data"]
-
-
 def test_every_mart_is_a_described_dataset_and_works_in_sql_lab(superset, built):
     marts = "select table_name from information_schema.tables where table_schema = 'marts'"
     marts = {name for (name,) in built.query(marts)}
@@ -30,7 +23,7 @@ def test_every_mart_is_a_described_dataset_and_works_in_sql_lab(superset, built)
         dataset = superset.call("GET", f"dataset/{ids[mart]}").json()["result"]
         assert dataset["description"] and all(one["description"] for one in dataset["columns"])
         columns = [one["column_name"] for one in dataset["columns"]]
-        rows = chart_data(superset, ids[mart], columns=columns, row_limit=3)
+        rows = superset.chart_data(ids[mart], columns=columns, row_limit=3)
         cells = [cell for row in rows for cell in row.values()]
         assert len(rows) == count
         assert [one for one in cells if isinstance(one, int | float) and abs(one) > 2**53] == []
@@ -55,7 +48,7 @@ def test_each_value_that_a_filter_offers_finds_its_rows(superset, mart, column):
     values = [value for value in offered["result"] if value is not None][:5]
     assert values and all(isinstance(value, str) for value in values)
     chosen = {"col": column, "op": "IN", "val": values}
-    found = chart_data(superset, dataset, columns=[column], metrics=["count"], filters=[chosen])
+    found = superset.chart_data(dataset, columns=[column], metrics=["count"], filters=[chosen])
     assert {row[column] for row in found} == set(values)
 
 
@@ -85,8 +78,7 @@ def test_a_chart_can_be_filtered_on_a_map(superset, page):
 
 def test_the_last_of_several_statements_has_its_own_headings(superset, page):
     sql = "select inserted from ip_snapshots; select removed from ip_snapshots"
-    page.goto(f"{superset.url}/sqllab/?dbid=1&sql={sql}")
-    page.get_by_role("button", name="Run").first.click()
+    superset.run_in_sql_lab(page, sql)
     expect(page.get_by_role("columnheader").filter(has_text="removed")).to_be_visible()
     expect(page.get_by_role("columnheader").filter(has_text="inserted")).to_have_count(0)
     answer = superset.sql_lab("select 1 as one; select 2 as two, 3 as three")
@@ -130,6 +122,7 @@ def test_sql_lab_reads_only_the_marts_and_writes_nothing(superset, built):
         f"explain analyze copy (select 1) to '{written}'": "read-only",
         f"copy (pivot ip_changes on change) to '{written}'": "read-only",
         f"explain analyze with é as (copy (select 1) to '{written}') select 1": "read-only",
+        "select 1; /* a; b */ explain set threads = 1": "read-only",
         "set enable_external_access = true": "read-only",
         "drop view ip_records": "DML",
     }.items():

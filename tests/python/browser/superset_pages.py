@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from urllib.parse import quote
 
 import yaml
 from playwright.sync_api import expect
@@ -72,6 +73,18 @@ class Superset:
         query = {"database_id": 1, "schema": "marts.main", "sql": sql, "queryLimit": limit}
         return self.call("POST", "sqllab/execute/", data=query).json()
 
+    def run_in_sql_lab(self, page, sql):
+        page.goto(f"{self.url}/sqllab/?dbid=1&sql={quote(sql)}")
+        expect(page.locator(".ace_content:visible")).to_contain_text(sql.split()[-1])
+        page.get_by_role("button", name="Run").first.click()
+
+    def chart_data(self, source, kind="table", **query):
+        """The rows of a chart on a dataset or, with the kind `query`, on a query of SQL Lab."""
+        request = {"datasource": {"id": source, "type": kind}, "queries": [query]}
+        answer = self.call("POST", "chart/data", data=request)
+        assert answer.ok, answer.text()
+        return answer.json()["result"][0]["data"]
+
     def open(self, page, slug, picture=None):
         dashboard = Dashboard(page, slug)
         page.goto(f"{self.url}/superset/dashboard/{slug}/")
@@ -99,6 +112,12 @@ class Dashboard:
         self.page.get_by_role("combobox").focus()
         self.page.keyboard.type(value)
         self.page.get_by_title(value, exact=True).filter(visible=True).last.click()
+        self.press("Apply")
+
+    def paste(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.get_by_role("combobox").focus()
+        self.page.keyboard.press("ControlOrMeta+V")
         self.press("Apply")
 
     def press(self, button):
@@ -138,6 +157,23 @@ class Dashboard:
         box = canvas.bounding_box()
         canvas.hover(position={"x": box["width"] * 0.9, "y": box["height"] / 2})
         return self.page.locator(".echarts-tooltip:visible").inner_text()
+
+    def in_dialog(self, title, menu_item, request):
+        """The first result that an item of the chart's menu fetches for its dialog."""
+        self.chart(title).get_by_label("More Options").click()
+        with self.page.expect_response(request) as answer:
+            self.page.get_by_role("menuitem", name=menu_item).filter(visible=True).click()
+        dialog = self.page.locator(".ant-modal:visible")
+        dialog.get_by_role("button", name="Close").last.click()
+        expect(dialog).to_have_count(0)
+        result = answer.value.json()["result"]
+        return result[0] if isinstance(result, list) else result
+
+    def drill(self, title):
+        return self.in_dialog(title, "Drill to detail", "**/datasource/samples*")["data"]
+
+    def table_headings(self, title):
+        return self.in_dialog(title, "View as table", "**/chart/data*")["colnames"]
 
     def download(self, title):
         self.chart(title).get_by_label("More Options").click()

@@ -49,6 +49,7 @@ def browser():
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=next(found), args=QUIET)
         context = chromium.new_context(viewport={"width": 1024, "height": 2600})
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.add_init_script(RECORD_TEXT)
         context.set_default_timeout(90_000)
         expect.set_options(timeout=90_000)
