@@ -9,15 +9,26 @@ from pathlib import Path
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.mysql.session import MySqlSession
+from tideline.delivery.databases.postgres.session import PostgresSession
 from tideline.delivery.destination import serving_url
-from tideline.delivery.urls import ServerUrl
+from tideline.delivery.urls import ServerUrl, Url
+from tideline.delivery.values import identifier
 from tideline.errors import TidelineError
 
 FOLDER = Path(__file__).absolute().parent
 
 
-def profile_variables() -> dict[str, str]:
-    url = serving_url()
+def create_postgres_functions(url: ServerUrl) -> None:
+    """PostgreSQL gets just the lookup, which takes one file of SQL and no dbt adapter."""
+    with closing(PostgresSession(url, Control(print, print))) as session:
+        schema = identifier(session.names.place("ip_records")[0])
+        session.query(f"set search_path = {schema}")
+        session.query("select 1 from ip_records limit 0")
+        session.query((FOLDER / "postgresql/ip_key.sql").read_text())
+    print(f"Created the function {schema}.ip_key in {url}.")
+
+
+def profile_variables(url: Url) -> dict[str, str]:
     if not isinstance(url, ServerUrl) or url.is_postgres:
         raise TidelineError("The reader views need a mysql:// URL in TIDELINE_SERVING_URL.")
     with closing(MySqlSession(url, Control(print, print))) as session:
@@ -50,7 +61,11 @@ def tls_arguments(url: ServerUrl) -> dict[str, object]:
 
 if __name__ == "__main__":
     try:
-        os.environ.update(profile_variables())
+        target = serving_url()
+        if isinstance(target, ServerUrl) and target.is_postgres and not sys.argv[1:]:
+            create_postgres_functions(target)
+            sys.exit()
+        os.environ.update(profile_variables(target))
     except TidelineError as error:
         sys.exit(str(error))
     os.environ.update(DBT_PROJECT_DIR=str(FOLDER), DBT_PROFILES_DIR=str(FOLDER))
