@@ -32,7 +32,11 @@ vars:
   # Spark: catalogue tables to read beside a source's folder. See docs/spark.md.
   source_tables: {}
 
-  # For one build: whether a refused file is to replace the one it overlaps, or add to it.
+  # How to read a source's files, where they do not prove it: {pageviews: {encoding: cp1252}}.
+  # See docs/files.md.
+  reading: {}
+  # What a file does when it is unclear whether it corrects another or adds to it: ask, replace or
+  # add. Set it here if that is usual for your sources, or for one build with --vars.
   overlapping_files: ask
 
   # Tab spinners: whose pings count, and how many build days the marts show.
