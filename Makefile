@@ -129,7 +129,7 @@ bench-spark: install-spark  ## Time each source on a local cluster, at two sizes
 
 test-superset: .venv/.browser superset/.venv/.ready  ## Test Superset and the docs in a browser
 	scripts/install-chromium
-	$(BIN)/pytest tests/python/usage/browser
+	$(BIN)/pytest tests/python/browser
 
 .venv/.dev: requirements/dev.lock .venv/.main
 	$(INSTALL) --requirement requirements/dev.lock
