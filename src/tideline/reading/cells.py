@@ -108,16 +108,21 @@ class Cells:
 
         options, every = self.options, {*whole, *fractional, *times}
         with self.scanning():
-            # What a file marks as a number has a point, whatever the texts beside it have.
             own: set[int] = set()
-            has_kinds = any(table.has_kinds for table in self.tables)
-            if has_kinds and (options.decimal or evidence(every, options, True).has_odd_number()):
-                own = {n for n in (*whole, *fractional) if "number" in self.kinds_of(n)}
+            # To find them in JSON costs a scan, which the usual file is spared.
+            is_json = any(isinstance(table, JsonFile) for table in self.tables)
+            if not is_json or options.decimal or evidence(every, options, True).has_odd_number():
+                own = {n for n in (*whole, *fractional) if self._has_own_fractions(n)}
                 evidence(own, replace(options, decimal=None), True).dialect()
             dialect = evidence(every - own, options, self.has_points).dialect()
         return [
             replace(dialect, decimal=".") if n in own else dialect for n in range(len(self.names))
         ]
+
+    def _has_own_fractions(self, number: int) -> bool:
+        return any(
+            places.get(number) in table.own_fractions(self.duck) for table, places in self._parts
+        )
 
     def _place_of(self, column: str, text: str) -> str:
         return self.locate(f"{column} = {quoted(text)}") or self.tables[0].part.name

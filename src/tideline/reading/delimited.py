@@ -187,15 +187,16 @@ class Delimited(Table):
         return not self.options.header
 
     def _refuse(self, cause: str, is_about_quotes: bool) -> NoReturn:
-        named, separator = self.options.named, self.syntax.separator
-        advice = f"If {separator!r} does not part its cells, give {named('delimiter', ';')}"
-        if is_about_quotes:
-            advice = f"If its quotes are plain text, give {named('quote', 'none')}"
-            if not self.syntax.quote:
-                advice = f"If its cells are quoted, give {named('quote', '"')}"
+        named, said = self.options.named, [cause]
+        if is_about_quotes and self.syntax.quote:
+            said.append(f"If its quotes are plain text, give {named('quote', 'none')}")
+        elif is_about_quotes:
+            said.append(f"If its cells are quoted, give {named('quote', '"')}")
+        if len(self.names) == 1:
+            said.append(f"If it has several columns, give {named('delimiter', ';')}")
         if self._survey.has_backslash and self.options.escape is None:
-            advice += f". If a backslash escapes what follows it, give {named('escape', '\\')}"
-        self.part.refuse(cause if "which is the limit" in cause else f"{cause}. {advice}")
+            said.append(f"If a backslash escapes what follows it, give {named('escape', '\\')}")
+        self.part.refuse(". ".join(said))
 
     def _tabs_are_quoted(self) -> bool:
         """Hive and PostgreSQL never quote, so their quotes are text. Excel and pandas do."""

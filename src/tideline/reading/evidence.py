@@ -11,6 +11,7 @@ from typing import Self
 
 from duckdb import DuckDBPyConnection
 
+from tideline.reading.delimited import Delimited
 from tideline.reading.dialect import Dialect
 from tideline.reading.options import DATE_ORDERS, Options
 from tideline.reading.refusal import Refusal, excerpt
@@ -136,14 +137,15 @@ class Evidence:
         return lambda: f"{self.locate(tests[number][0], text)} has {excerpt(text)}"
 
 
-def advice(text: str, options: Options) -> str:
+def advice(text: str, tables: Sequence[Table]) -> str:
     """A sentence on the option that may give a value to a refused cell, or an empty text."""
+    options, has_cells = tables[0].options, any(isinstance(one, Delimited) for one in tables)
     if re.search(r"\d:\d\d(\.\d+)?( ?[AP]M)? ?(?!UTC|GMT|[AP]M\b)[A-Z]{3,5}\b", text):
         option = options.named("timezone", "Europe/London")
         return f"A zone's abbreviation has several meanings, so name the zone: {option}"
     if re.search(r"(?<![\w/.-])\d\d?[-/.](\d\d?|[A-Za-z]{3})[-/.]\d\d(?![\d.])", text):
         return f"If that is a date, give its pattern: {options.named('date_format', '%d/%m/%y')}"
-    if found := re.search(r'(?i)(^|")\s*(n/?a|#n/a|null|none|nan|-)\s*("|$)', text):
+    if has_cells and (found := re.search(r'(?i)(^|")\s*(#?n/?a|null|none|nan|-)\s*("|$)', text)):
         return f"If {found[2]} stands for no value, give {options.named('null', found[2])}"
     return ""
 

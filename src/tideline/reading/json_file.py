@@ -26,13 +26,13 @@ KINDS = {"OBJECT": "nested", "ARRAY": "nested", "BOOLEAN": "boolean", "VARCHAR":
 
 
 class JsonFile(Table):
-    has_points = has_kinds = True
+    has_points = True
 
     def __init__(self, part: Part, options: Options, known: Spellings, scratch: Scratch) -> None:
         """Finds the records. `find_columns` makes a table of them."""
         self.part = self.scanned = part
         self.options = options
-        self._kinds: list[set[str]] | None = None
+        self._types: list[set[str]] | None = None
         # DuckDB's names, but for `lines`.
         self.layout = "array"
         self.is_wrapped = False
@@ -98,14 +98,10 @@ class JsonFile(Table):
         self.scan = self._cells() if self.names else self.scan
 
     def kinds(self, duck: DuckDBPyConnection) -> list[set[str]]:
-        if self._kinds is None:
-            query = f"select distinct json_type(record, {self._pointers()}) from ({self.records()})"
-            rows = [types for (types,) in duck.execute(query).fetchall()]
-            self._kinds = [
-                {KINDS.get(type, "number") for type in column if type not in (None, "NULL")}
-                for column in zip(*rows, strict=True)
-            ]
-        return self._kinds
+        return [{KINDS.get(type, "number") for type in types} for types in self._json_types(duck)]
+
+    def own_fractions(self, duck: DuckDBPyConnection) -> set[int]:
+        return {number for number, types in enumerate(self._json_types(duck)) if "DOUBLE" in types}
 
     def place(self, number: int) -> str:
         if self.layout != "lines":
@@ -130,6 +126,13 @@ class JsonFile(Table):
                     walker.value()
             except Broken as error:
                 self.part.refuse(str(error))
+
+    def _json_types(self, duck: DuckDBPyConnection) -> list[set[str]]:
+        if self._types is None:
+            query = f"select distinct json_type(record, {self._pointers()}) from ({self.records()})"
+            rows = [types for (types,) in duck.execute(query).fetchall()]
+            self._types = [set(column) - {None, "NULL"} for column in zip(*rows, strict=True)]
+        return self._types
 
     def _check_end(self) -> None:
         """DuckDB takes an array that is cut off after a comma for a whole one."""

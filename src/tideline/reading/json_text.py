@@ -49,9 +49,8 @@ class Walker:
                 if is_cut and self._read_more():
                     continue
                 self._at = error.pos
-                raise self._broken(
-                    is_cut and not self._text[self._at :].strip("\r\n").count("\n")
-                ) from None
+                rest = self._text[self._at :].strip()
+                raise self._broken(is_cut and not re.search(r"[\n\]}]", rest)) from None
             # A number may go on in the text that is still to come.
             if end < len(self._text) - 2 or not self._read_more():
                 text, self._at = self._text[self._at : end], end

@@ -103,12 +103,7 @@ class Lines:
             if isinstance(type, str)
             and (not table.types or (type in TIMES and table.types[int(cell[1:])] == "VARCHAR"))
         ]
-        # What a workbook marks as a number has a point, whatever the texts beside it have.
-        self._own_numbers = {
-            f"c{number}"
-            for number, kinds in enumerate(table.kinds(duck) or ())
-            if "number" in kinds
-        }
+        self._own_numbers = {f"c{number}" for number in table.own_fractions(duck)}
         whole, fractional, times = (
             [cell for cell, type in cells if type in types and cell not in left_out]
             for types, left_out in (
@@ -162,7 +157,6 @@ class Day:
     parts: list[Lines]
     # With what earlier days proved, where this one proves nothing.
     dialect: Dialect
-    options: Options
 
     @property
     def macros(self) -> str:
@@ -170,7 +164,7 @@ class Day:
         return values.time_macros(self.dialect)
 
     def advice(self, line: str) -> str:
-        return evidence.advice(line, self.options)
+        return evidence.advice(line, [part.table for part in self.parts])
 
     def explain(self) -> None:
         """After a scan has failed: refuse a file with the line and the cause, if it has one."""
@@ -198,7 +192,7 @@ def open_lines(
             dialect = _settle(parts, options, remembered)
         if not _time_paths(wanted.line_type):
             dialect = Dialect(dialect.decimal)
-        yield Day(parts, dialect, options)
+        yield Day(parts, dialect)
 
 
 def _settle(parts: Sequence[Lines], options: Options, remembered: Dialect) -> Dialect:

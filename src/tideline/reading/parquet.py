@@ -13,7 +13,7 @@ DECIMAL_DIGITS = 38
 
 
 class Parquet(Table):
-    has_points = has_kinds = True
+    has_points = True
 
     def __init__(
         self, duck: duckdb.DuckDBPyConnection, part: Part, options: Options, has_text: bool = False
@@ -28,8 +28,8 @@ class Parquet(Table):
         self.types = [column[1] for column in columns]
         self.scan = self._scan()
 
-    def kinds(self, duck: duckdb.DuckDBPyConnection) -> list[set[str]]:
-        return [{"text" if type == "VARCHAR" else "number"} for type in self.types or ()]
+    def own_fractions(self, duck: duckdb.DuckDBPyConnection) -> set[int]:
+        return {number for number, type in enumerate(self.types or ()) if type != "VARCHAR"}
 
     def check_columns(self, duck: duckdb.DuckDBPyConnection, used: Collection[int]) -> None:
         _, *nodes = duck.execute(

@@ -23,8 +23,6 @@ class Table:
     types: list[str] | None = None
     # Whether the format itself makes `1.000` one, until a cell proves otherwise.
     has_points: bool = False
-    # Whether it tells numbers from texts, so that `kinds` has an answer.
-    has_kinds: bool = False
 
     @property
     def sql(self) -> str:
@@ -44,6 +42,11 @@ class Table:
     def kinds(self, duck: DuckDBPyConnection) -> list[set[str]] | None:
         """For each column, which of number, boolean, text and nested its cells are, if they say."""
         return None
+
+    def own_fractions(self, duck: DuckDBPyConnection) -> set[int]:
+        """The columns with fractions that the file marks as numbers, and so has written with a
+        point, whatever its texts have."""
+        return set()
 
     def place_of(self, duck: DuckDBPyConnection, condition: str) -> str | None:
         """The file and the place of the first row that meets a condition."""

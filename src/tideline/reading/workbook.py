@@ -23,72 +23,78 @@ from python_calamine import (
 )
 
 from tideline.reading.delimited import HEAD_LINES, Delimited
+from tideline.reading.evidence import EITHER
 from tideline.reading.names import Spellings, known_count
 from tideline.reading.options import Options
 from tideline.reading.packing import explained
 from tideline.reading.parts import CHUNK_BYTES, Part, Scratch
 from tideline.reading.refusal import excerpt
+from tideline.reading.values import quoted
 
 # A sheet is held in memory, with room for every cell between its first and its last.
 UNPACKED_BYTES, CELL_COUNT = 1_000_000_000, 30_000_000
 ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
 FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
+MARKED_TEXT = re.compile(r"(?=.*[.,])[-+\d\s'.,]*?((?P<comma>,)(\d\d?|\d{4,})\s*)?")
 NO_RESULT = re.compile(rb' r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 
 class Sheet(Delimited):
-    has_kinds = True
-
     def __init__(self, part: Part, options: Options, known: Spellings, scratch: Scratch) -> None:
-        # For each column, the last row that has a number in it.
-        self._numbers: dict[int, int] = defaultdict(int)
+        # The columns that have fractions; and those with numbers as text, with any decimal comma.
+        self._fractions: set[int] = set()
+        self._texts: dict[int, set[str]] = defaultdict(set)
         try:
-            with (
-                part.path.open("rb") as file,
-                CalamineWorkbook.from_filelike(_checked(part, file)) as book,
-            ):
+            _check_size(part)
+            with part.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
                 name = _choose_sheet(part, book, options, known)
                 _check_sheet(part, name, refuses_formulas=True)
-                copy = scratch.copy(
-                    part,
-                    self._lines_of(part, book.get_sheet_by_name(name, load_merged_cells=False)),
-                )
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                copy = scratch.copy(part, self._lines_of(part, sheet, options.decimal))
         except (CalamineError, ElementTree.ParseError, KeyError) as error:
             part.refuse(f"is a workbook that cannot be read ({excerpt(str(error))})")
         syntax = replace(options, format="csv", delimiter=",", quote='"', escape="", null=None)
         super().__init__(copy, syntax, known)
-        self._null = options.null
+        self._null, self.has_points = options.null, False
 
     def prepare(self, scratch: Scratch) -> None:
         super().prepare(scratch)
         if self._null:
-            null = self._null.replace("'", "''")
-            cells = ", ".join(f"nullif(c{n}, '{null}') as c{n}" for n in range(len(self.names)))
+            null = quoted(self._null)
+            cells = ", ".join(f"nullif(c{n}, {null}) as c{n}" for n in range(len(self.names)))
             self.scan = f"select {cells} from ({self.scan})"
 
     def place(self, number: int) -> str:
         above = self.syntax.rows(islice(self._lines(), self.header.skipped))
         return f"row {sum(1 for _ in above) + (not self.options.header) + number}"
 
-    def kinds(self, duck: DuckDBPyConnection) -> list[set[str]]:
-        first = int(self.place(1).split()[1])
-        return [
-            {"cell", "number"} if self._numbers[n] >= first else {"cell"}
-            for n in range(len(self.names))
-        ]
+    def own_fractions(self, duck: DuckDBPyConnection) -> set[int]:
+        return self._fractions - self._texts.keys()
 
-    def _lines_of(self, part: Part, sheet: Any) -> Iterator[bytes]:
-        rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
-        for number, row in enumerate(rows, 1):
+    def _lines_of(self, part: Part, sheet: Any, mark: str | None) -> Iterator[bytes]:
+        rows = partial(sheet.iter_rows, preserve_errors=True, empty_as_none=True)
+        for number, row in enumerate(rows(), 1):
             for column, cell in enumerate(row):
-                if type(cell) in (float, int):
-                    self._numbers[column] = number
-                    if abs(cell) >= 2**53 and float(f"{cell:.15g}") != cell:
-                        part.refuse(
-                            f"row {number} has a number with more digits than a workbook keeps"
-                            f" ({cell:.0f}). Save that column as text"
-                        )
-            yield (",".join(map(_written, row)) + "\n").encode()
+                if type(cell) is str and (found := MARKED_TEXT.fullmatch(cell)):
+                    self._texts[column].add(found["comma"] or "")
+                elif type(cell) is float and not cell.is_integer():
+                    self._fractions.add(column)
+                elif type(cell) is float and abs(cell) >= 2**53 and float(f"{cell:.15g}") != cell:
+                    part.refuse(
+                        f"row {number} has a number with more digits than a workbook keeps"
+                        f" ({cell:.0f}). Save that column as text"
+                    )
+        # Beside numbers that were typed as text, a fraction is written with their decimal mark,
+        # and so that it cannot be taken for a thousand.
+        mixed = {
+            n: mark or max(self._texts[n]) or "." for n in self._fractions & self._texts.keys()
+        }
+        for row in rows():
+            cells = list(map(_written, row))
+            for n in (n for n in mixed if type(row[n]) is float):
+                clear = cells[n] + "0" * bool(re.fullmatch(EITHER, cells[n]))
+                cells[n] = _written(clear.replace(".", mixed[n]))
+            yield (",".join(cells) + "\n").encode()
 
 
 def _written(cell: Any) -> str:
@@ -112,14 +118,13 @@ def _written(cell: Any) -> str:
             return str(cell)
 
 
-def _checked[File](part: Part, file: File) -> File:
+def _check_size(part: Part) -> None:
     with zipfile.ZipFile(part.path) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > UNPACKED_BYTES:
             limit = f"{UNPACKED_BYTES / 1e9:g} GB"
             part.refuse(
                 f"unpacks to over {limit}, which is the limit for a workbook. Save it as CSV"
             )
-    return file
 
 
 def _choose_sheet(part: Part, book: CalamineWorkbook, options: Options, known: Spellings) -> str:

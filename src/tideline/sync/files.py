@@ -178,7 +178,7 @@ def _with_line(message: str, shown: str, cells: Cells, values: Mapping[str, str]
             text = found["text"]
             is_it = "is null" if text is None else f"= {quoted(text)}"
             line = cells.locate(f"left(({value})::varchar, 80) {is_it}")
-            advice = evidence.advice(text or "", cells.options)
+            advice = evidence.advice(text or "", cells.tables)
             return (
                 f"{line or shown}: {found['cause']}{found['outcome']}{f' {advice}.' * bool(advice)}"
             )

@@ -295,6 +295,14 @@ WORKBOOKS = {
         workbook(A=[["id", "qty", "whole"], [1, 12.125, "1.000,0"]]),
         qty("12.125") | {"whole": [1000]},
     ),
+    "numbers_among_texts": Case(
+        "xlsx",
+        workbook(A=[["id", "qty", "whole"], [1, 12.125, "12.000"], [2, "1.234,5", 7]]),
+        qty("12.125", "1234.5") | {"whole": [12000, 7]},
+    ),
+    "text_of_two_meanings": Case(
+        "xlsx", workbook(A=[["id", "qty"], [1, "12.000"]]), "row 2 has 12.000", names="decimal"
+    ),
     "two_sheets": Case("xlsx", workbook(A=ROWS, B=ROWS), "several sheets", names="sheet"),
     "sheet_given": Case("xlsx", workbook(A=ROWS[:2], B=ROWS), BOTH, {"sheet": "B"}),
     "error_cell": Case(
