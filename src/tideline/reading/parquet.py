@@ -51,10 +51,9 @@ class Parquet(Table):
                 self._check_nanoseconds(duck, number, name)
 
     def _check_nanoseconds(self, duck: duckdb.DuckDBPyConnection, number: int, name: str) -> None:
-        scan = self._scan(", int96_as = 'timestamp_ns'")
-        query = (
-            f"select c{number}::text from ({scan}) where epoch_ns(c{number}) % 1000 != 0 limit 1"
-        )
+        scan = self._scan(", int96_as = 'struct'")
+        is_finer = f"nanosecond(c{number}.time) % 1000 != 0"
+        query = f"select c{number}.time::text from ({scan}) where {is_finer} limit 1"
         for (time,) in duck.execute(query).fetchall():
             raise Refusal(
                 f"{self.part.name} has nanoseconds in its column {name} ({time}), which would be"

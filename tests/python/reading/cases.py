@@ -9,6 +9,7 @@ from compression import zstd
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 
@@ -246,6 +247,7 @@ VALUES = {
         {"seen": [NOON, NOON, NOON, datetime(2024, 10, 27, 0, 30)]},
         {"timezone": "Europe/London"},
     ),
+    "rounded_id": Case("csv", column("whole", "12", "1.23457E+15"), "line 3"),
     "truths": Case(
         "csv",
         column("ok", "yes", "N", " TRUE", "0", '""'),
@@ -311,4 +313,13 @@ WORKBOOKS = {
     "formula": Case("xlsx", workbook(A=[["id", "qty"], [1, "=1+1"]]), "no result in the cell B2"),
     "far_cell": Case("xlsx", workbook(A=[*ROWS, *[[]] * 5000, {"XFD": 1}]), "cells is the limit"),
 }
-CASES = PACKING | TEXT | LAYOUT | VALUES | JSON | WORKBOOKS
+# pyarrow wrote these, since DuckDB writes neither type.
+PARQUET = {
+    name: Case("parquet", (Path(__file__).parent / f"files/{name}.parquet").read_bytes(), expected)
+    for name, expected in {
+        "decimal256": "has 50 digits in the decimals of its column text",
+        "int96": {"seen": [NOON, datetime(9999, 12, 31)]},
+        "int96_nanoseconds": "has nanoseconds in its column seen",
+    }.items()
+}
+CASES = PACKING | TEXT | LAYOUT | VALUES | JSON | WORKBOOKS | PARQUET

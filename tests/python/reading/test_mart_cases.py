@@ -7,7 +7,7 @@ from decimal import Decimal
 import duckdb
 import pytest
 
-from reading.cases import CASES, JSON, WORKBOOKS, zipped
+from reading.cases import CASES, JSON, PARQUET, WORKBOOKS, zipped
 from tideline.files import inspect_files
 from tideline.reading import Options, Refusal
 from tideline.reading.formats import scanning
@@ -25,8 +25,9 @@ COLUMNS = {
 TYPES = {"text": str, "qty": Decimal, "whole": int, "seen": datetime.fromisoformat}
 TYPES["day"] = lambda text: datetime.fromisoformat(text).date()
 # No source has a truth value or takes a workbook. The models judge JSON, and refuse a bad time.
-APPLY = CASES.keys() - JSON.keys() - WORKBOOKS.keys()
+APPLY = CASES.keys() - JSON.keys() - WORKBOOKS.keys() - PARQUET.keys()
 APPLY -= {"truths", "month_first_in_json", "abbreviation", "parquet_damaged", "order_given"}
+APPLY -= {"rounded_id"}
 
 
 def rows_of(path, options):
