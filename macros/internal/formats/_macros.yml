@@ -30,7 +30,7 @@ macros:
     docs: {show: false}
     arguments:
       - {name: text, type: string, description: A SQL expression.}
-      - {name: is_date, type: boolean, description: "Whether it is a date, which no zone moves."}
+      - {name: is_date, type: bool, description: "Whether it is a date, which no zone moves."}
 
   - name: cell_text
     description: >

@@ -71,9 +71,12 @@ class Survey:
 
     line_ends: set[str]
     has_line_of_spaces: bool = False
+    # One that may be past the limit.
     has_long_line: bool = False
     has_quote: bool = False
+    # Other than that of \N.
     has_backslash: bool = False
+    has_null_row: bool = False
 
 
 class Delimited(Table):
@@ -90,13 +93,12 @@ class Delimited(Table):
         quote = '"' if options.quote is None else options.quote
         escape = "" if options.escape == quote else options.escape or ""
         self.syntax = Syntax(separator, quote, escape)
-        self._survey = _survey(part, self.syntax)
-        self._has_null_rows = options.null is not None or bool(escape)
+        self._survey = _survey(part, self.syntax, len(self.names))
         if self._survey.has_long_line:
             self.explain()
         if separator == "\t" and options.quote is None and self._survey.has_quote:
             self.syntax = replace(self.syntax, quote='"' if self._tabs_are_quoted() else "")
-        if self._survey.has_backslash and not escape:
+        if self._survey.has_backslash and options.escape is None:
             self._look_at_backslashes()
         self._written = [] if options.header else next(self._rows(with_header=True))[1]
 
@@ -238,21 +240,19 @@ class Delimited(Table):
     def _look_at_backslashes(self) -> None:
         """Refuse a file in which every backslash could be an escape, and some would matter."""
         separator, quote = self.syntax.separator, self.syntax.quote
-        null_row = separator.join([r"\N"] * len(self.names))
         escapes = re.compile(rf"(?s)\\[\\tnrbfv0Z\t\r\n{re.escape(separator + quote)}]")
         nulls = re.compile(rf"(^|(?<={re.escape(separator)}))\\N(?={re.escape(separator)}|\r?$)")
-        doubt, has_null, has_other = None, False, False
+        doubt, has_null = 0, False
         for number, line in enumerate(self._lines(), 1):
             if "\\" not in line:
                 continue
-            self._has_null_rows |= line.rstrip("\r\n") == null_row
             rest, count = nulls.subn("", line)
             has_null |= bool(count)
-            if "\\" in rest:
-                doubt = doubt or number
-                has_other |= "\\" in escapes.sub("", rest)
+            if "\\" in escapes.sub("", rest):
+                return
+            doubt = doubt or ("\\" in rest and number)
         is_like_a_copy = has_null or (separator == "\t" and not (quote and self._survey.has_quote))
-        if doubt and is_like_a_copy and not has_other and self.options.escape is None:
+        if doubt and is_like_a_copy:
             self.part.refuse(
                 f"line {doubt} has a backslash that may be text, or an escape as COPY TO and"
                 f" INTO OUTFILE write. Say which: {self.options.named('escape', 'none', '\\')}"
@@ -280,7 +280,8 @@ class Delimited(Table):
         quotes_all = bool(self._written) and all(map(self.syntax.is_quoted, self._written))
         if not quotes_all and (self.options.null is None or self.syntax.escape):
             filled += [f"{cell} = ''" for cell in cells]
-        if self._has_null_rows and self.options.null != "":
+        null = self.options.null
+        if null or (null is None and self._survey.has_null_row):
             filled.append(f"coalesce({', '.join(cells)}) is null")
         # Files that were joined end to end repeat their header, perhaps after a byte-order mark.
         first, *others = self._written or self.names
@@ -298,20 +299,19 @@ def _is_short(line: str) -> bool:
     return len(line) < CHUNK_BYTES
 
 
-def _survey(part: Part, syntax: Syntax) -> Survey:
+def _survey(part: Part, syntax: Syntax, width: int) -> Survey:
     survey, quote = Survey(set()), syntax.quote.encode()
-    line_length, is_inside, chunk = 0, False, b""
+    null_row = syntax.separator.join([r"\N"] * width).encode()
+    is_inside, chunk = False, b""
     with part.binary() as file:
         for count, chunk in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
-            while chunk.endswith(b"\r") and (next_byte := file.read(1)):
-                chunk += next_byte
-            last_end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
-            line_length = line_length + len(chunk) if last_end < 0 else len(chunk) - last_end
-            survey.has_long_line |= line_length > LINE_BYTES
-            survey.has_line_of_spaces |= count < EDITED_CHUNKS and bool(
-                LINE_OF_SPACES.search(chunk)
-            )
-            survey.has_backslash |= b"\\" in chunk
+            chunk += (rest := file.readline(LINE_BYTES - CHUNK_BYTES))
+            survey.has_long_line |= len(rest) == LINE_BYTES - CHUNK_BYTES
+            if count < EDITED_CHUNKS:
+                survey.has_line_of_spaces |= bool(LINE_OF_SPACES.search(b"\n" + chunk))
+            if b"\\" in chunk:
+                survey.has_backslash |= chunk.count(b"\\") > chunk.count(rb"\N")
+                survey.has_null_row |= null_row in chunk
             has_quote = bool(quote) and quote in chunk
             survey.has_quote |= has_quote
             ends = _line_ends(chunk)

@@ -59,6 +59,12 @@ def fitting_types(cells: Cells, numbers: Collection[int]) -> dict[int, str]:
         }
 
 
+def is_plain(cells: Cells, number: int, type: str) -> bool:
+    """Whether a column of this fitting type could as well be kept as the texts that it has."""
+    is_moved = type == "TIMESTAMP" and cells.options.timezone
+    return type == TEXT or (not is_moved and _Column(cells, number).plain_type() == type)
+
+
 class _Column:
     def __init__(self, cells: Cells, number: int) -> None:
         self._duck, self._options = cells.duck, cells.options
@@ -68,16 +74,10 @@ class _Column:
         self._candidates = CANDIDATES[self._kind] if self._kind and self._any("true") else ()
 
     def plain_type(self) -> str:
+        has_commas = self._kind == "cell" and self._options.decimal == ","
+        fits = FITS | ({"DOUBLE": FITS_DOUBLE} if self._kind == "number" else {})
         for type in self._candidates:
-            if (
-                type in ("DECIMAL", "DOUBLE")
-                and self._options.decimal == ","
-                and self._kind == "cell"
-            ):
-                continue
-            if not self._all(
-                FITS_DOUBLE if (type, self._kind) == ("DOUBLE", "number") else FITS[type]
-            ):
+            if (has_commas and type in ("DECIMAL", "DOUBLE")) or not self._all(fits[type]):
                 continue
             if type != "DECIMAL":
                 return type
@@ -97,7 +97,8 @@ class _Column:
             shows = is_grouped if mark == "." else "true"
             if self._any(shows) and (mark == self._options.decimal or self.proves(mark)):
                 places = self._places(values.plain_number("text", Dialect(mark)))
-                return f"DECIMAL(38,{max(places)})"
+                is_short = self._all(r"strlen(regexp_replace(text, '\D', '', 'g')) <= 15")
+                return "DOUBLE" if places[1:] and is_short else f"DECIMAL(38,{max(places)})"
         return self._time_type() if "DATE" in self._candidates else TEXT
 
     def proves(self, mark: str) -> bool:

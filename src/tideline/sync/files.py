@@ -16,7 +16,7 @@ from tideline.delivery.values import identifier, quoted
 from tideline.errors import TidelineError
 from tideline.reading import Options, Refusal, evidence
 from tideline.reading.cells import Cells
-from tideline.reading.fitting import fitting_types
+from tideline.reading.fitting import fitting_types, is_plain
 from tideline.reading.names import as_spelled, name_columns
 from tideline.reading.parts import Scratch
 from tideline.reading.values import CLOCK, DAY, matches
@@ -24,6 +24,7 @@ from tideline.sync import texts
 from tideline.sync.places import local_files, shown_name
 
 CELLS, RELATION = "cells", "source_file"
+NAIVE_TIMES = ("TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS")
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,14 @@ def _typed(
     new = [number for number in names if number not in columns and not cells.type_of(number)]
     for number, type in fitting_types(cells, new).items():
         name = names[number]
-        columns[number] = column = target.types.new_column(name, type, 0)
-        if column.kind is not Kind.TEXT or (column.declared == "json" and name not in source.key):
+        column = target.types.new_column(name, type, 0)
+        # SQLite keeps a decimal or a time as text, where only its plain spelling is of use.
+        if column.kind is Kind.TEXT and not is_plain(cells, number, type):
+            declared = {"DATE": "date", "TIMESTAMP": "datetime"}.get(type, "real")
+            column = target.types.declared_column(name, declared)
+        columns[number] = column
+        is_json = column.declared == "json" and name not in source.key
+        if column.kind is not Kind.TEXT or texts.is_text_date(column) or is_json:
             types[name] = column.declared
     return replace(source, types=types), {
         number: column
@@ -144,10 +151,13 @@ def _values(
             for meaning in ("whole", "fractional", "times")
         )
     )
-    return {
-        n: texts.as_spelled_for(columns[n], f"c{n}", dialects[n]) if n in columns else f"c{n}"
-        for n in names
-    }
+    values = {number: f"c{number}" for number in names}
+    for number, cell in values.items():
+        if number in columns:
+            values[number] = texts.as_spelled_for(columns[number], cell, dialects[number])
+        elif (zone := cells.options.timezone) and cells.type_of(number) in NAIVE_TIMES:
+            values[number] = f"timezone({quoted(zone)}, {cell})"
+    return values
 
 
 def _check_dates(

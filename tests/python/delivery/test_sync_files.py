@@ -172,13 +172,24 @@ def test_columns_are_renamed_and_given_types(pg, save):
     assert "no column No to rename" in into(pg, file, "--rename", "No=id", code=1)
 
 
-def test_a_new_table_takes_the_numbers_and_dates_that_the_file_proves(pg, save):
-    rows = "id;qty;day;phone;either\n1;12.000;01/02/2026;555 123 456;01/02/2026\n2;3,5;01/31/2026;;"
-    into(pg, save("a.csv", rows), "--key", "id")
-    assert pg.query("select * from t order by 1") == [
-        (1, 12000, date(2026, 1, 2), "555 123 456", "01/02/2026"),
-        (2, Decimal("3.5"), date(2026, 1, 31), None, None),
+def test_a_new_table_takes_the_numbers_and_dates_that_the_file_proves(either, save):
+    rows = "1;12.000;01/02/2026;555 123 456;01/02/2026\n2;3,5;01/31/2026;;"
+    file = save("a.csv", "id;qty;day;phone;unproved\n" + rows)
+    into(either, file, "--key", "id")
+    rows = either.query("select qty, day, phone, unproved from t order by id")
+    assert [(qty, str(day), *texts) for qty, day, *texts in rows] == [
+        (12000, "2026-01-02", "555 123 456", "01/02/2026"),
+        (3.5, "2026-01-31", None, None),
     ]
+    into(either, file, "--check")
+
+
+def test_a_zone_goes_for_parquets_times_too(pg, tmp_path):
+    pg.query("create table t (id int primary key, seen timestamp)")
+    rows = duckdb.sql("select 1 as id, timestamp '2024-06-30 13:05:00' as seen")
+    rows.write_parquet(str(tmp_path / "a.parquet"))
+    into(pg, tmp_path / "a.parquet", "--timezone", "Europe/London")
+    assert pg.query("select seen from t") == [(datetime(2024, 6, 30, 12, 5),)]
 
 
 def test_json_numbers_keep_their_spelling_in_text_and_numeric_columns(pg, save):

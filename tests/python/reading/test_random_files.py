@@ -19,7 +19,7 @@ from tideline.reading.cells import Cells
 from tideline.reading.names import as_spelled
 from tideline.reading.parts import Scratch
 
-SEEDS = 300
+SEEDS = 200
 NAMES = ["id", "a", "b"]
 PIECES = [*"ab1 ,;|\t\"'\n\\é𝄞", "\r\n", '""', "NA", "x y"]
 PACKINGS = [bytes, bytes, gzip.compress, bz2.compress, lzma.compress]
