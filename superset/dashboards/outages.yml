@@ -162,6 +162,7 @@ rows:
         table:
           columns: {Country: country, Newest outage: newest_outage, Dark cities: dark_cities}
           order: [country]
+          widths: {Dark cities: 160}
 
   - height: 48
     charts:

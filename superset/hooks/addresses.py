@@ -17,27 +17,34 @@ WITH_PORT = re.compile(r"\[(?P<v6>.+)\](:\d+)?|(?P<v4>(::ffff:)?[\d.]+\.\d+):\d+
 
 def keys_sql(typed: Iterable[str]) -> str:
     """A list in brackets, of every key that would answer one of the lookups."""
-    keys = dict.fromkeys(key for *_, key in _lookups(typed) if key)
+    keys = dict.fromkeys(key for *_, keys in _lookups(typed) for key in keys)
     return f"({', '.join(map(_quoted, keys or ['']))})"
 
 
 def lookups_sql(typed: Iterable[str]) -> str:
     """A relation of what was looked up, what to say if nothing is found, and each key to try."""
-    rows = (", ".join(map(_quoted, row)) for row in _lookups(typed))
-    return f"(from (values ({'), ('.join(rows)})) as lookups (looked_up, if_not_found, ip))"
+    # An address's keys are one text, since Superset is slow to parse thousands of values.
+    rows = ", ".join(
+        f"({_quoted(word)}, {_quoted(if_not_found)}, {_quoted(' '.join(keys))})"
+        for word, if_not_found, keys in _lookups(typed)
+    )
+    return f"""(
+        select looked_up, if_not_found, unnest(string_split(keys, ' ')) as ip
+        from (values {rows}) as lookups (looked_up, if_not_found, keys)
+    )"""
 
 
-def _lookups(typed: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+def _lookups(typed: Iterable[str]) -> Iterator[tuple[str, str, list[str]]]:
     words = iter(dict.fromkeys(word for text in typed for word in _words(str(text))))
     for word in islice(words, MOST_ADDRESSES):
         if (network := _read(word)) is None:
-            yield word, "not an address", ""
-            continue
-        # Addresses inside a network are not looked for, so the feed may have some.
-        missing = "not in the feed" if network.num_addresses == 1 else "not listed as a whole"
-        yield from ((word, missing, key) for key in _keys(network))
+            yield word, "not an address", []
+        elif network.num_addresses == 1:
+            yield word, "not in the feed", list(_keys(network))
+        else:  # Addresses inside a network are not looked for, so the feed may have some.
+            yield word, "not listed as a whole", list(_keys(network))
     if rest := list(words):
-        yield f"{rest[0]} and after", f"not looked up: {MOST_ADDRESSES} at most", ""
+        yield f"{rest[0]} and after", f"not looked up: {MOST_ADDRESSES} at most", []
 
 
 def _words(text: str) -> list[str]:

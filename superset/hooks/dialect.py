@@ -16,6 +16,8 @@ from sqlglot.errors import SqlglotError
 from superset.exceptions import SupersetParseError
 from superset.jinja_context import JinjaTemplateProcessor
 
+from superset import is_feature_enabled
+
 from . import statements
 
 # The tree of a statement that only DuckDB can parse. No grant on a table or schema covers it.
@@ -47,6 +49,9 @@ class AsTyped(DuckDB):
             [tree] = DuckDB().parse(text)
             if not isinstance(tree, exp.Command):  # Only its first word was understood.
                 return _with_text(tree, text)
+        if is_feature_enabled("RLS_IN_SQLLAB"):
+            message = "Row-level security is on, and Superset cannot find this statement's tables."
+            raise SupersetParseError(text, "duckdb", message=f"{message} Write it as a select.")
         return _with_text(DuckDB().parse(UNKNOWN_TABLES)[0], text)
 
     def _parse_clause(self, sql: str, error: str) -> exp.Expression:
@@ -69,13 +74,18 @@ class KeepsLines(JinjaTemplateProcessor):
 
 
 def _with_text(tree: exp.Expression, text: str) -> exp.Expression:
-    tree.meta.update(text=text, hash=hash(tree))
+    tree.meta.update(text=text, hash=_hash(tree))
     return tree
 
 
 def _typed(tree: exp.Expression) -> str | None:
     """The tree's text, unless Superset has changed the tree, as for row-level security."""
-    return tree.meta["text"] if tree.meta.get("hash") == hash(tree) else None
+    return tree.meta["text"] if tree.meta.get("hash") == _hash(tree) else None
+
+
+def _hash(tree: exp.Expression) -> int:
+    # A tree keeps its hash when Superset replaces the limit.
+    return hash((tree, tree.args.get("limit")))
 
 
 def _wants_formatting() -> bool:
