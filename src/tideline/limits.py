@@ -1,5 +1,6 @@
 """How many rows and values a source may lose. The warehouse and deliveries share these limits."""
 
+import math
 from collections.abc import Mapping
 
 # A table may lose this many rows, and a column that has no more values than this may lose all.
@@ -30,6 +31,14 @@ def loses_too_many_values(
     limits = {name.lower(): limit for name, limit in max_loss.items()}
     limit = limits.get(column.lower(), LOSS_LIMIT)
     return is_common(before, rows) and round((before - after) / before, 9) > limit
+
+
+def may_lose_too_many_values(
+    column: str, before: int, after: int, rows: int, max_loss: Mapping[str, float]
+) -> bool:
+    """As `loses_too_many_values`, from counts that leave out some rows which are unchanged."""
+    uncounted = max(0, FEW_ROWS + 1 - before, math.ceil(RARE_VALUES * rows) - before)
+    return loses_too_many_values(column, before + uncounted, after + uncounted, rows, max_loss)
 
 
 def is_common(value_count: float, row_count: int) -> bool:

@@ -3,14 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import TYPE_CHECKING
 
 from tideline.delivery.databases.base import Change
-from tideline.delivery.schema import Index, Table
+from tideline.delivery.schema import Column, Index, Table
 from tideline.errors import TidelineError
-
-if TYPE_CHECKING:
-    from tideline.delivery.compare.pair import TablePair
 
 
 class DoesNotFit(TidelineError):
@@ -29,6 +25,17 @@ class Day:
     # Columns that often change, and a relation with the keys of rows that changed in no other.
     restless: Sequence[str] = ()
     lightly_changed: str | None = None
+
+
+@dataclass(frozen=True)
+class RowTexts:
+    """The rows of a source's table, each as the one text in which its server sent it."""
+
+    columns: Sequence[Column]
+    # Gives their DuckDB table, once that is full.
+    table: Callable[[], str]
+    # Gives a relation like the source's for a relation of some of the texts.
+    rows_of: Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -73,8 +80,8 @@ class Source:
     # Returns once the relation has its rows; its columns must be there from the start.
     wait_for_rows: Callable[[], None] = lambda: None
     day_before: Day | None = None
-    # Called before each plan. It may leave out rows that it finds to be equal on both sides.
-    narrow: Callable[[TablePair], TablePair] = lambda pair: pair
+    # The rows of a copy of a table before they are parsed, if they can be had that way.
+    row_texts: RowTexts | None = None
 
     def __post_init__(self) -> None:
         if "://" in self.table:

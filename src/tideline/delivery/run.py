@@ -228,8 +228,9 @@ class Delivery:
     def _read_back(self, plans: Sequence[Plan], cascades: bool) -> None:
         """A trigger on one table may change another, and so may a cascade."""
         if cascades or any(plan.layout.may_alter and plan.changes for plan in plans):
+            has_triggers = any(plan.layout.table.may_alter for plan in plans)
             for plan in plans:
-                require_arrival(plan, is_set=plan.layout.source in self.request.sets)
+                require_arrival(plan, plan.layout.source in self.request.sets, has_triggers)
 
     def _open_writer(self, number: int) -> Database | None:
         """One more connection, if the server grants it."""

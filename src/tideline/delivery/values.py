@@ -66,6 +66,23 @@ def held(column: Column, text: str) -> str:
     return f"json_normalize({text})" if column.is_binary_json else from_database(column, text)
 
 
+def printed(column: Column, value: str) -> str:
+    """The text that most databases give for a comparable value."""
+    if column.kind is Kind.BINARY:
+        return f"lower(hex({value}))"
+    if column.kind in (Kind.FLOAT, Kind.DOUBLE):
+        return rf"regexp_replace(({value})::{column.kind.value}::varchar, '\.0$', '')"
+    return with_places(column, value) if column.kind is Kind.DECIMAL else f"({value})::varchar"
+
+
+def with_places(column: Column, text: str) -> str:
+    """A number or a time, with zeros added until it has the column's decimal places."""
+    if not (scale := column.scale):
+        return text
+    padded = rf"regexp_replace({text}, '^([^.]*\d)\.?(\d*)$', '\1.\2{'0' * scale}')"
+    return rf"regexp_replace({padded}, '(\.\d{{{scale}}})0*$', '\1')"
+
+
 def is_filled(column: Column, value: str) -> str:
     return f"coalesce({value} != '', false)" if column.kind is Kind.TEXT else f"{value} is not null"
 

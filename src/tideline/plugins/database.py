@@ -22,7 +22,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from dbt_common.invocation import get_invocation_id
 
 from tideline.alerts import log as alert_log
-from tideline.delivery.compare.download import TableCopy
+from tideline.delivery.compare.table_copy import TableCopy
 from tideline.delivery.control import Control, OutOfTime
 from tideline.delivery.databases import connect
 from tideline.delivery.destination import VARIABLE, named_target, remember, serving_url
@@ -123,7 +123,8 @@ class Plugin(BasePlugin):
                 ):
                     copy = TableCopy(duck, database, source_config.identifier, into)
                     database.reader.hold_snapshot([copy.table])
-                    copy.fill(control.check)
+                    copy.download(control.check)
+                    copy.parse()
                 self._copied.add((get_invocation_id(), into))
         # dbt-duckdb replaces the table each time that a node names the source, which fails when
         # two do so at once. It gets a temporary table to replace instead.

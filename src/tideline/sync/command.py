@@ -18,7 +18,7 @@ from tideline.delivery.destination import remember, serving_url
 from tideline.delivery.request import Request, Source
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
-from tideline.delivery.urls import ServerUrl, Url, parse_url, source_url
+from tideline.delivery.urls import Url, parse_url, source_url
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
 from tideline.reading import Options
@@ -112,13 +112,7 @@ def _open_sources(
         *["rename"] * bool(options.rename),
     ]:
         raise TidelineError(f"--{name.replace('_', '-')} is for a file, and SOURCE is a table.")
-    counts_values = options.as_of or options.max_loss
-    may_sift = len(sources) == 1 and not counts_values and all(map(_is_mysql, (origin, target)))
-    return target, stack.enter_context(tables.copying(duck, database, sources, control, may_sift))
-
-
-def _is_mysql(url: Url) -> bool:
-    return isinstance(url, ServerUrl) and not url.is_postgres
+    return target, stack.enter_context(tables.copying(duck, database, sources, control, target))
 
 
 def _target(options: argparse.Namespace) -> tuple[Url, str]:

@@ -1,7 +1,7 @@
 """Tables in a database as the source of a sync."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -9,14 +9,15 @@ from functools import cache
 
 import duckdb
 
-from tideline.delivery.compare.download import TableCopy
-from tideline.delivery.compare.narrow.row_texts import can_sift, sifted
-from tideline.delivery.compare.pair import TablePair
+from tideline.delivery.compare.download import NO_TEXTS
+from tideline.delivery.compare.table_copy import TableCopy
 from tideline.delivery.control import Control
+from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch
-from tideline.delivery.databases.mysql import MySql
 from tideline.delivery.inspect import last_delivery
-from tideline.delivery.request import Source
+from tideline.delivery.request import RowTexts, Source
+from tideline.delivery.schema import Table
+from tideline.delivery.urls import Url
 from tideline.errors import TidelineError
 
 
@@ -45,52 +46,58 @@ def copying(
     database: Database,
     sources: Sequence[Source],
     control: Control,
-    may_sift: bool,
+    target: Url,
 ) -> Iterator[list[Source]]:
-    """Copy the table that each `relation` names, in the background, while the targets are read.
-
-    A table that `may_sift` is copied whole only once the planning has found that it must be.
-    """
+    """Copy the table that each `relation` names, in the background, while the targets are read."""
     copies = [_copy(duck, database, source, f"source_{n}") for n, source in enumerate(sources)]
     for copy in copies:  # Each row goes to its own table, if that is among them.
         if not copy.table.heirs.isdisjoint(other.table.id for other in copies):
             copy.table = copy.table.without_heirs()
-    copies[0].keeps_times = may_sift
     described = [_described(database, *one) for one in zip(sources, copies, strict=True)]
-    has_final_types = [copy.create_empty() for copy in copies]
     with ThreadPoolExecutor(1) as background:
-
-        @cache
-        def filling() -> Future[None]:
-            return background.submit(_fill, database, copies, control)
-
-        def narrow(pair: TablePair) -> TablePair:
-            has_begun = filling.cache_info().currsize
-            if has_begun or not (isinstance(database, MySql) and can_sift(pair, copies[0].table)):
-                filling()
-                return pair
-            # Each plan takes a moment of its own, so that no snapshot stays open during the writes.
-            with MySql(database.url, control) as source:
-                source.reader.hold_snapshot([copies[0].table])
-                return sifted(pair, source, copies[0])
-
         try:
-            if not may_sift:
-                filling()
-            if not all(has_final_types):
-                filling().result()
+            wait = background.submit(_download, database, copies, control).result
+            with connect(target, control, read_only=True) as held:
+                tables = [held.catalog.describe(source.table) for source in sources]
             yield [
-                replace(source, wait_for_rows=lambda: filling().result(), narrow=narrow)
-                for source in described
+                _with_rows(duck, *one, wait) for one in zip(described, copies, tables, strict=True)
             ]
         finally:
             control.stop.set()
 
 
+def _with_rows(
+    duck: duckdb.DuckDBPyConnection,
+    source: Source,
+    copy: TableCopy,
+    target: Table | None,
+    wait_for_download: Callable[[], None],
+) -> Source:
+    """The copy is parsed only if the comparison needs all of it, or its types depend on it."""
+    kinds = {column.name.lower(): column.kind for column in (target.columns if target else ())}
+    copy.as_text = [c for c in copy.columns if kinds.get(c.name.lower()) is c.kind]
+
+    def texts() -> str:
+        wait_for_download()
+        return copy.texts
+
+    @cache
+    def parse() -> None:
+        wait_for_download()
+        copy.parse()
+
+    if not copy.has_fixed_types:
+        parse()
+        return source
+    duck.execute(f"create table {copy.into} as from {copy.rows_of(NO_TEXTS)}")
+    row_texts = RowTexts(copy.columns, texts, copy.rows_of)
+    return replace(source, wait_for_rows=parse, row_texts=row_texts)
+
+
 def _copy(
     duck: duckdb.DuckDBPyConnection, database: Database, source: Source, into: str
 ) -> TableCopy:
-    copy = TableCopy(duck.cursor(), database, source.relation, into)
+    copy = TableCopy(duck.cursor(), database, source.relation, into, texts=f"{into}_texts")
     chosen = source.chosen([column.name for column in copy.columns], source.relation)
     copy.columns, copy.where = copy.table.named(chosen), source.where or "true"
     copy.keeps_zeros = True
@@ -119,13 +126,13 @@ def _described(database: Database, source: Source, copy: TableCopy) -> Source:
     )
 
 
-def _fill(database: Database, copies: Sequence[TableCopy], control: Control) -> None:
+def _download(database: Database, copies: Sequence[TableCopy], control: Control) -> None:
     """Copy every table as of one moment, and disconnect."""
     with database:
         for copy in copies:
             try:
                 if copy is copies[0]:
                     database.reader.hold_snapshot([copy.table for copy in copies])
-                copy.fill(control.check)
+                copy.download(control.check)
             except (duckdb.Error, OutOfTouch, Busy) as error:
                 raise TidelineError(f"Reading {copy.table.name} failed: {error}") from None

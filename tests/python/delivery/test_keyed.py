@@ -128,7 +128,7 @@ def test_the_next_run_repairs_rows_that_were_edited_by_hand(either):
 
 
 def test_a_new_column_is_added_and_filled_even_over_two_runs(either, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.databases.base.reader.PIECE_ROWS", 70)
+    monkeypatch.setattr("tideline.delivery.databases.base.reader.PIECE_CHARACTERS", 700)
     either.deliver(numbered(600), **BY_HASH)
     wider = f"select *, id * 2 as twice from ({numbered(600)})"
     assert not either.prepare(wider, budget=0.001, **BY_HASH).run()

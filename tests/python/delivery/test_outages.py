@@ -8,7 +8,7 @@ from support import postgres
 from support.delivery import BY_HASH, Harness, numbered, sequence, start_sync, until
 from support.mariadb import MYSQLD, Server
 
-from tideline.delivery.compare.download import TableCopy
+from tideline.delivery.compare.table_copy import TableCopy
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
@@ -127,7 +127,8 @@ def test_a_source_with_no_key_is_read_as_of_one_moment(server, monkeypatch):
     with connect(parse_url(server.url, "URL"), Control(print, print)) as source:
         copy = TableCopy(server.duck, source, "t", "copy")
         source.reader.hold_snapshot([copy.table])
-        copy.fill(check=lambda: server.query("update t set n = n + 1"))
+        copy.download(check=lambda: server.query("update t set n = n + 1"))
+        copy.parse()
     assert server.duck.sql("select n, count(*) from copy group by n").fetchall() == [(1, 100)]
 
 

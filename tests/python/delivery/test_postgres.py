@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.delivery import BY_HASH, numbered, sync, until
 
-from tideline.delivery.compare.download import TableCopy
+from tideline.delivery.compare.table_copy import TableCopy
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
+from tideline.delivery.databases.base.reader import RARE
 from tideline.delivery.databases.postgres import reader
 from tideline.delivery.databases.postgres.session import PostgresSession
 from tideline.delivery.urls import parse_url
@@ -169,7 +170,8 @@ def test_a_source_that_is_being_reloaded_does_not_look_empty(pg):
         with connect(parse_url(pg.url, "URL"), Control(print, print)) as source:
             copy = TableCopy(pg.duck, source, "b", "copy")
             source.reader.hold_snapshot([source.catalog.describe("a"), copy.table])
-            copy.fill(check=lambda: None)
+            copy.download(check=lambda: None)
+            copy.parse()
     assert pg.duck.sql("from copy").fetchall() == [(2,)]
 
 
@@ -227,7 +229,7 @@ def test_every_read_comes_in_pieces_that_shrink_when_the_server_ends_one(
 ):
     def counted(session, sql):
         rows = query(session, sql)
-        if sql.startswith(("select count(*), string_agg", "fetch")):
+        if sql.startswith(("select count(*), string_agg", "fetch")) and RARE.row not in sql:
             size = len(rows) if sql.startswith("fetch") else rows[0][0]
             if size > 900:
                 raise TooSlow("Canceling statement due to statement timeout.")

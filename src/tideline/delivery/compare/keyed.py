@@ -9,7 +9,13 @@ from tideline.delivery.compare.changed_columns import mark_patches
 from tideline.delivery.compare.collation import add_index_values
 from tideline.delivery.compare.kept_rows import keep_missing_rows
 from tideline.delivery.compare.pair import DELETE, INSERT, UPDATE, TablePair
-from tideline.delivery.compare.plan import Plan, count_filled, filled_marks, with_blanks_kept
+from tideline.delivery.compare.plan import (
+    Plan,
+    count_filled,
+    filled_marks,
+    with_blanks_kept,
+    with_equal_rows,
+)
 from tideline.delivery.compare.recheck import reason_to_doubt
 from tideline.delivery.compare.rendering import render_keyed
 from tideline.delivery.compare.row_filter import add_rows_that_move_in
@@ -35,6 +41,8 @@ class KeyedPlanner:
     ignored: Sequence[Column]
     counts_values: bool
     is_set: bool
+    # Whether its delivery has any table of sets.
+    has_sets: bool
     groups: str | None
     # Where in the key's range the writing starts.
     start_key: str | None
@@ -73,8 +81,11 @@ class KeyedPlanner:
             judged, kept_count = keep_missing_rows(pair), found[Change.DELETE]
             [(judged_count,)] = pair.rows(f"select count(*) from {judged}")
             found = self._count_differences()
-        is_counted = counts_values and judged_count
-        filled = count_filled(pair, judged, pair.source_rows) if is_counted else {}
+        equal_count = pair.narrowing.equal_count if pair.narrowing else 0
+        filled: Mapping[Column, tuple[int, int]] = {}
+        if counts_values and (row_count := judged_count + equal_count):
+            filled = count_filled(pair, judged, pair.source_rows)
+            filled = with_equal_rows(pair, filled, row_count, self.has_sets)
         lost = self._lost_groups() if self.groups and found[Change.DELETE] else {}
 
         if layout.watched:
@@ -87,7 +98,6 @@ class KeyedPlanner:
             [(start_key,)] = pair.rows(
                 f"select {self._first}::varchar from {self._differences} using sample 1"
             ) or [(None,)]
-        equal_count = pair.narrowing.equal_count if pair.narrowing else 0
         return Plan(
             pair,
             render_keyed(pair, found, target_count, start_key, patched),

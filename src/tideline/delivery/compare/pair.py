@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +33,8 @@ class Narrowing:
     # With comparable values.
     held: str
     equal_count: int
+    # The rows that were passed over, with comparable values. Reading them is slow.
+    equal: str | None = None
     # The day that the table holds, if that is how the others are known to be equal.
     day: Day | None = None
 
@@ -152,9 +154,10 @@ class TablePair:
             if keys is not None
             else self.database.reader.read(layout.table, present, where)
         )
+        places = tuple(present.index(c) + 1 if c in present else 0 for c in columns)
         with closing(packs):
             for pack in packs:
-                yield pack.with_nulls([column in layout.added for column in columns])
+                yield replace(pack, places=places) if layout.added else pack
 
     def _read_keys(self, columns: Sequence[Column], where: str, keys: Batches) -> Packs:
         database, table, key = self.database, self.layout.table, self.layout.key

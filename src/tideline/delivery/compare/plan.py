@@ -1,9 +1,10 @@
 """What planning one table gives, and the parts that keyed and keyless planning share."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from tideline import limits
 from tideline.delivery import values
 from tideline.delivery.compare.changes import Changes
 from tideline.delivery.compare.pair import TablePair
@@ -68,10 +69,33 @@ def filled_marks(pair: TablePair, named: Mapping[Column, str]) -> str:
 
 def count_filled(pair: TablePair, held: str, wanted: str) -> dict[Column, tuple[int, int]]:
     """The values of each column on both sides. `held` has its `filled_marks` already."""
-    counts = ", ".join(f"count(*) filter (has_{name})" for name in pair.names.values())
-    wanted = f"(select {filled_marks(pair, pair.names)} from {wanted})"
-    before, after = (pair.rows(f"select {counts} from {rows}")[0] for rows in (held, wanted))
+    before, after = _count_marks(pair, held), _count_values(pair, wanted)
     return dict(zip(pair.names, zip(before, after, strict=True), strict=True))
+
+
+def with_equal_rows(
+    pair: TablePair, filled: Mapping[Column, tuple[int, int]], row_count: int, has_sets: bool
+) -> Mapping[Column, tuple[int, int]]:
+    """Add the values of the rows that a shortcut passed over, if a guard may need them."""
+    if not (pair.narrowing and pair.narrowing.equal):
+        return filled
+    max_loss = pair.layout.source.max_loss
+    if not has_sets and not any(
+        limits.may_lose_too_many_values(column.name, *counts, row_count, max_loss)
+        for column, counts in filled.items()
+    ):
+        return {}
+    more = dict(zip(pair.names, _count_values(pair, pair.narrowing.equal), strict=True))
+    return {c: (before + more[c], after + more[c]) for c, (before, after) in filled.items()}
+
+
+def _count_values(pair: TablePair, rows: str) -> Sequence[int]:
+    return _count_marks(pair, f"(select {filled_marks(pair, pair.names)} from {rows})")
+
+
+def _count_marks(pair: TablePair, rows: str) -> Sequence[int]:
+    counts = ", ".join(f"count(*) filter (has_{name})" for name in pair.names.values())
+    return tuple(pair.rows(f"select {counts} from {rows}")[0])
 
 
 def with_blanks_kept(pair: TablePair) -> TablePair:

@@ -1,14 +1,17 @@
 """Planning every table of a delivery: what to compare, and how. Nothing here writes."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from duckdb import DuckDBPyConnection
 
 from tideline.delivery.compare import recheck
 from tideline.delivery.compare.keyed import HashInDoubt, KeyedPlanner, NullsRepeat
 from tideline.delivery.compare.multiset import plan_keyless
-from tideline.delivery.compare.narrow.day_before import expected_day, narrowed_since
+from tideline.delivery.compare.narrow import Shortcut
+from tideline.delivery.compare.narrow.day_before import by_day_before, expected_day
+from tideline.delivery.compare.narrow.row_texts import by_row_texts
 from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.compare.row_filter import with_file_filtered
@@ -20,7 +23,6 @@ from tideline.delivery.inspect.keys import key_needed, needs_key
 from tideline.delivery.inspect.last_delivery import Status
 from tideline.delivery.inspect.layout import Layout, match, naming_wider_types, relate
 from tideline.delivery.request import Request, Source
-from tideline.delivery.schema import Column
 from tideline.delivery.settings import Settings
 from tideline.errors import TidelineError
 
@@ -76,7 +78,7 @@ class Planning:
         ]
 
     def _plan(self, pair: TablePair) -> Plan:
-        pair = with_server_formats(with_file_filtered(pair.layout.source.narrow(pair)))
+        pair = with_file_filtered(pair)
         layout = pair.layout
         is_guarded = layout.source.is_dump(self.request.as_of) or bool(layout.source.max_loss)
         counts_values = is_guarded and not self._may_remove(layout)
@@ -93,7 +95,8 @@ class Planning:
                     raise key_needed(
                         layout.table, f"has several rows with NULL in ({names})"
                     ) from None
-        return plan_keyless(replace(pair, layout=replace(layout, is_multiset=True)), counts_values)
+        pair = replace(pair, layout=replace(layout, is_multiset=True))
+        return plan_keyless(with_server_formats(pair), counts_values)
 
     def _plan_keyed(self, pair: TablePair, counts_values: bool) -> Plan:
         layout, source = pair.layout, pair.layout.source
@@ -107,6 +110,7 @@ class Planning:
             ignored=[column for column in ignored if column not in (*layout.key, *layout.watched)],
             counts_values=counts_values,
             is_set=is_set,
+            has_sets=bool(self.request.sets),
             groups=self.request.groups if source is self.request.parent else None,
             start_key=status.resume_key if status else None,
             # A table with no status row has nowhere to note how far the last run came.
@@ -121,27 +125,24 @@ class Planning:
             and (is_set or source.compare)
             and not (is_thorough or layout.is_new or layout.added)
         ):
-            hashes = layout.table.named(source.compare)
+            hashes, whole = layout.table.named(source.compare), with_server_formats(pair)
+            # A spread is in no hurry, and may have lent out the warehouse with the day before.
+            day = None if self.settings.spread else expected_day(source, status, self.request.as_of)
+            if day and hashes:
+                shortcut = partial(by_day_before, day=day, hashes=hashes, log=self.control.log)
+                whole = _narrowed(whole, shortcut)
             try:
-                return replace(planner, pair=self._narrowed(pair, status, hashes)).plan(hashes)
+                return replace(planner, pair=whole).plan(hashes)
             except HashInDoubt as doubt:
                 self.control.log(f"{source.table}: {doubt}. Comparing every row.")
-        return planner.plan(hashes=None)
-
-    def _narrowed(self, pair: TablePair, status: Status, hashes: Sequence[Column]) -> TablePair:
-        # A spread is in no hurry, and may have lent out the warehouse that holds the day before.
-        day = None if self.settings.spread else expected_day(pair, status, self.request.as_of)
-        if not (day and hashes):
-            return pair
-        if narrowed := narrowed_since(pair, day, hashes):
-            return narrowed
-        self.control.log(
-            f"{pair.layout.table.name} differs from the source's rows of {day.as_of:%Y-%m-%d}."
-            " Comparing every key."
-        )
-        return pair
+        pair = _narrowed(pair, partial(by_row_texts, ignored=planner.ignored))
+        return replace(planner, pair=with_server_formats(pair)).plan(hashes=None)
 
     def _may_remove(self, layout: Layout) -> bool:
         is_set = layout.source in self.request.sets
         table = self.request.parent.table if is_set else layout.table.name
         return table in self.settings.allow_removal
+
+
+def _narrowed(pair: TablePair, shortcut: Shortcut) -> TablePair:
+    return replace(pair, narrowing=shortcut(pair)) if pair.layout.can_be_narrowed else pair

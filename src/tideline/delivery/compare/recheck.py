@@ -40,10 +40,13 @@ def reason_to_doubt(
     return None
 
 
-def require_arrival(plan: Plan, is_set: bool) -> None:
-    """Read back what was written, or the whole table if the planning read it whole too."""
+def require_arrival(plan: Plan, is_set: bool, has_triggers: bool) -> None:
+    """Read back what was written, or the whole table where a trigger may change other rows."""
     pair = plan.pair
-    is_partial = (plan.is_by_hash or is_set or pair.narrowing) and plan.layout.has_row_key
+    is_partial = plan.is_by_hash or is_set or (pair.narrowing and not has_triggers)
+    if not (is_partial := is_partial and plan.layout.has_row_key):
+        pair = replace(pair, narrowing=None)
+        pair.layout.source.wait_for_rows()
     _read_rows(pair, pair.temp("differences") if is_partial else None)
     drop_kept_rows(plan, "seen")
     [(seen, meant)] = pair.rows("select (select count(*) from seen), (select count(*) from meant)")

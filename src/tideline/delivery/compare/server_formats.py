@@ -28,10 +28,11 @@ def _spelled(pair: TablePair, column: Column, spelling: Spelling) -> str:
     layout, answers = pair.layout, pair.temp(f"spelled_{pair.names[column]}")
     value = layout.expressions[column]
     is_plain = f"regexp_full_match(sent, {quoted(spelling.plain)})" if spelling.plain else "false"
-    layout.source.wait_for_rows()
+    if not pair.narrowing:
+        layout.source.wait_for_rows()
     if not pair.create(
         "sent",
-        f"select distinct sent from (select {value} as sent from {layout.source.relation})"
+        f"select distinct sent from (select {value} as sent from {pair.relation})"
         f" where sent is not null and not {is_plain}",
     ):
         return value

@@ -1,30 +1,29 @@
-"""Narrowing a plan to what the source has changed, once the table proves to hold what is expected.
+"""The shortcut for a dump: once the table proves to hold an earlier day, the dump knows the rest.
 
 A status row only suggests which day the table holds. The table's own keys and hashes decide.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
 from tideline.delivery.compare.pair import Narrowing, TablePair
 from tideline.delivery.inspect.last_delivery import Status
-from tideline.delivery.request import Day
+from tideline.delivery.request import Day, Source
 from tideline.delivery.schema import Column
 
 
-def expected_day(pair: TablePair, status: Status, as_of: datetime | None) -> Day | None:
+def expected_day(source: Source, status: Status, as_of: datetime | None) -> Day | None:
     """The day that the last delivery left in the table, if the source still has it."""
-    source = pair.layout.source
-    if not (as_of and status.is_finished and pair.layout.can_be_narrowed):
+    if not (as_of and status.is_finished):
         return None
     nothing = f"(from {source.relation} limit 0)"
     days = (Day(as_of, source.relation, gone=nothing, come=nothing), source.day_before)
     return next((day for day in days if day and day.as_of == status.finished_as_of), None)
 
 
-def narrowed_since(pair: TablePair, day: Day, hashes: Sequence[Column]) -> TablePair | None:
-    """None if the table does not hold that day's keys and hashes."""
+def by_day_before(
+    pair: TablePair, day: Day, hashes: Sequence[Column], log: Callable[[str], None]
+) -> Narrowing | None:
     columns = list(dict.fromkeys([*pair.layout.key, *hashes]))
     pair.read_back("sums", columns, _checksum(pair.target_values(columns).values()))
     [held] = pair.rows("select sum(count), sum(total) from sums")
@@ -32,10 +31,13 @@ def narrowed_since(pair: TablePair, day: Day, hashes: Sequence[Column]) -> Table
         f"select {_checksum(pair.names[c] for c in columns)} from {pair.comparable(day.relation)}"
     )
     if held != expected:
+        log(
+            f"{pair.layout.table.name} differs from the source's rows of {day.as_of:%Y-%m-%d}."
+            " Comparing every key."
+        )
         return None
     [(gone_count,)] = pair.rows(f"select count(*) from {day.gone}")
-    narrowing = Narrowing(day.come, pair.comparable(day.gone), held[0] - gone_count, day)
-    return replace(pair, narrowing=narrowing)
+    return Narrowing(day.come, pair.comparable(day.gone), held[0] - gone_count, day=day)
 
 
 def _checksum(values: Iterable[str]) -> str:

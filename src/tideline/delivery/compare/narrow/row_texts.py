@@ -1,76 +1,136 @@
-"""Comparing two tables of MariaDB or MySQL as the texts of their rows, a range of keys at a time.
+"""The shortcut for any source: rows that both sides print alike are equal, and are only counted.
 
-Rows that both servers print alike are only counted. Just the others are parsed and planned.
+Whole texts are compared, not hashes of them. Just the other rows are parsed and checked.
 """
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import filterfalse
 
-from tideline.delivery.compare.download import TableCopy, storer
+from tideline.delivery import values
+from tideline.delivery.compare.collation import roughly
+from tideline.delivery.compare.download import fields_of, load_texts
 from tideline.delivery.compare.pair import Narrowing, TablePair
-from tideline.delivery.databases.base import Packs
-from tideline.delivery.databases.mysql import MySql
-from tideline.delivery.databases.mysql.reader import pack_of_texts
-from tideline.delivery.schema import Column, Table
+from tideline.delivery.databases.base.reader import NULL, RARE, USUAL
+from tideline.delivery.request import RowTexts
+from tideline.delivery.schema import Column, Kind, is_nested, kind_of
+
+SAMPLE_ROWS = 2000
+# A value goes into its row's text as it is if the table prints this share of the sample alike.
+PRINTED_ALIKE = 0.98
 
 
-def can_sift(pair: TablePair, original: Table) -> bool:
-    """Whether the target is large, equal texts are equal rows, and the tables share their key."""
-    layout, target = pair.layout, pair.database
-    return (
-        isinstance(target, MySql)
-        and layout.can_be_narrowed
-        and target.reader.range_key(layout.table) == layout.index
-        and any(layout.index and key.parts == layout.index.parts for key in original.row_keys)
-        and _ordering(layout.key) == _ordering(_their(original, layout.key))
-        and _printing(layout.columns) == _printing(_their(original, layout.columns))
-        and target.reader.has_several_ranges(layout.table, layout.columns)
+def by_row_texts(pair: TablePair, ignored: Sequence[Column]) -> Narrowing | None:
+    layout, copy = pair.layout, pair.layout.source.row_texts
+    columns = [column for column in layout.columns if column not in ignored]
+    if copy:
+        theirs = [(column.name.lower(), column.kind) for column in copy.columns]
+        if set(theirs) != {(column.name.lower(), column.kind) for column in columns}:
+            return None
+        columns = list(layout.table.named(name for name, _ in theirs))
+
+    texts, unmatched = pair.temp("texts"), pair.temp("unmatched")
+    target_count = load_texts(pair.duck, texts, pair.read(columns), pair.check, is_temporary=True)
+    if not target_count:
+        return None
+    relation, source_count = pair.temp("unequal"), _match(pair, columns, texts, copy)
+    held = pair.temp("unequal_held")
+    not_in_source = f"(select text, is_usual from {unmatched} where is_held)"
+    equal_count = target_count - pair.create(held, f"from {_parsed(pair, columns, not_in_source)}")
+    source_count -= pair.create(relation, f"from {_unmatched_source_rows(pair, copy)}")
+    equal = f"(from {texts} anti join {not_in_source} as unmatched using (text))"
+    narrowing = Narrowing(relation, held, equal_count, equal=_parsed(pair, columns, equal))
+    # The whole comparison says what is wrong with a source that repeats a key.
+    if source_count != equal_count or _repeats_a_key(replace(pair, narrowing=narrowing), columns):
+        return None
+    return narrowing
+
+
+def _match(pair: TablePair, columns: Sequence[Column], texts: str, copy: RowTexts | None) -> int:
+    """Fill `unmatched` with the rows that only one side has, and count the source's rows."""
+    if copy:
+        rows = copy.table()
+        source = f"(select text, {{'text': text, 'is_usual': is_usual}} as handle from {rows})"
+    else:
+        pair.layout.source.wait_for_rows()
+        rows = pair.relation
+        printed = (f"coalesce({text}, '{NULL}')" for text in _printed(pair, columns))
+        text = f"concat_ws('{USUAL.field}', {', '.join(printed)})"
+        source = f"(select {text} as text, {_raw_key(pair)} as handle from {rows})"
+    pair.create(
+        pair.temp("unmatched"),
+        f"""
+        select held.*, source.text is null as is_held, handle
+        from {source} as source full join {texts} as held on source.text = held.text
+        where source.text is null or held.text is null
+        """,
     )
+    return int(pair.rows(f"select count(*) from {rows}")[0][0])
 
 
-def sifted(pair: TablePair, source: MySql, copy: TableCopy) -> TablePair:
-    """Fill the copy with the rows that the target lacks, and keep those that the source lacks."""
-    assert isinstance(pair.database, MySql)
-    target, table, held = pair.database.reader, pair.layout.table, pair.temp("unmatched")
-    columns, theirs = pair.layout.columns, _their(copy.table, pair.layout.columns)
-    store_held = storer(pair.duck, held, columns, pair.aliased(pair.target_values(columns)))
-    equal_count = 0
-
-    def unmatched(background: ThreadPoolExecutor) -> Packs:
-        nonlocal equal_count
-
-        def both(keys: str) -> tuple[str, list[bytes] | None, list[bytes] | None]:
-            wanted = background.submit(source.reader.row_texts, copy.table, theirs, keys)
-            return keys, target.row_texts(table, columns, keys), wanted.result()
-
-        for keys, held_texts, wanted_texts in target.in_ranges(table, columns, both):
-            pair.check()
-            if held_texts is None or wanted_texts is None:
-                held_packs = target.read(table, columns, within=keys)
-                yield from source.reader.read(copy.table, theirs, within=keys)
-            else:
-                lacking = set(wanted_texts)
-                held_packs = pack_of_texts([*filterfalse(lacking.__contains__, held_texts)])
-                lacking.difference_update(held_texts)
-                equal_count += len(wanted_texts) - len(lacking)
-                yield from pack_of_texts(lacking)
-            for pack in held_packs:
-                store_held(pack)
-
-    with ThreadPoolExecutor(1) as background:
-        copy.load(unmatched(background), theirs)
-    return replace(pair, narrowing=Narrowing(copy.into, held, equal_count))
+def _unmatched_source_rows(pair: TablePair, copy: RowTexts | None) -> str:
+    unmatched = f"{pair.temp('unmatched')} where not is_held"
+    if copy:
+        return copy.rows_of(f"(select handle.* from {unmatched})")
+    is_unmatched = f"coalesce({_raw_key(pair)} in (select handle from {unmatched}), false)"
+    return f"{pair.relation} where {is_unmatched}"
 
 
-def _their(table: Table, columns: Iterable[Column]) -> tuple[Column, ...]:
-    return table.named(column.name for column in columns)
+def _raw_key(pair: TablePair) -> str:
+    parts = (f"{pair.names[c]} := {values.identifier(c.name)}" for c in pair.layout.key)
+    return f"struct_pack({', '.join(parts)})"
 
 
-def _ordering(columns: Iterable[Column]) -> list[object]:
-    return [(column.kind, column.collation, column.members) for column in columns]
+def _printed(pair: TablePair, columns: Sequence[Column]) -> list[str]:
+    """Each of the source's values as the table would print it, without converting most columns."""
+    reader, expressions = pair.database.reader, pair.layout.expressions
+    types = {name.lower(): type for name, type, *_ in pair.rows(f"describe from {pair.relation}")}
+    converted = {column: reader.printed(column, expressions[column]) for column in columns}
+    plain = {
+        column: f'({values.identifier(column.name)}::varchar collate "binary")'
+        for column in columns
+        if _means_what_it_prints(column, types[column.name.lower()])
+    }
+    shares = [f"favg(({plain[c]} is not distinct from {converted[c]})::int)" for c in plain]
+    sample = f"(from {pair.relation} limit {SAMPLE_ROWS})"
+    [found] = pair.rows(f"select {', '.join(shares)} from {sample}") if plain else [()]
+    alike = {c for c, share in zip(plain, found, strict=True) if (share or 0) >= PRINTED_ALIKE}
+    return [(plain if column in alike else converted)[column] for column in columns]
 
 
-def _printing(columns: Iterable[Column]) -> list[object]:
-    return [(column.kind, column.scale, column.is_binary_json) for column in columns]
+def _means_what_it_prints(column: Column, duckdb_type: str) -> bool:
+    """Whether a value whose text is that of the table's value is sure to be equal to it."""
+    if column.kind is Kind.BINARY or is_nested(duckdb_type):
+        return False
+    return duckdb_type == "VARCHAR" or kind_of(duckdb_type) is column.kind
+
+
+def _parsed(pair: TablePair, columns: Sequence[Column], texts: str) -> str:
+    """The comparable values in the table's texts. A column that was not read is NULL."""
+    unread = {column: f"null::{values.comparable_type(column)}" for column in pair.names}
+    selected = pair.aliased(unread | pair.target_values(columns))
+    return f"(select {selected} from {fields_of(texts, columns)})"
+
+
+def _repeats_a_key(pair: TablePair, columns: Sequence[Column]) -> bool:
+    """Whether a row that seems new has the key of one that was passed over, or one like it."""
+    assert pair.narrowing
+    key, held = pair.layout.key, pair.narrowing.held
+
+    def look(named: Mapping[Column, str]) -> str:
+        alike = (roughly(c, named[c]) if pair.layout.respells else named[c] for c in key)
+        return f"row({', '.join(alike)})" if key[1:] else next(alike)
+
+    if not pair.create(
+        "new_keys",
+        f"select {look(pair.names)} as look from {pair.source_rows} as source"
+        f" anti join {held} as held on {pair.same_key('source', 'held')}",
+    ):
+        return False
+    separator = f"if(is_usual, '{USUAL.field}', '{RARE.field}')"
+    fields = {c: f"split_part(text, {separator}, {columns.index(c) + 1})" for c in key}
+    in_texts = {column: values.held(column, field) for column, field in fields.items()}
+    among_all, among_unmatched = (
+        pair.rows(f"select count(*) from {rows} where {look(named)} in (from new_keys)")
+        for rows, named in ((pair.temp("texts"), in_texts), (held, pair.names))
+    )
+    return among_all != among_unmatched

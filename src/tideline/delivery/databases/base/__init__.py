@@ -26,6 +26,7 @@ __all__ = [
     "OutOfTouch",
     "Pack",
     "Packs",
+    "Reader",
     "Records",
     "Statement",
     "TooSlow",

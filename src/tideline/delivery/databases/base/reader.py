@@ -1,78 +1,81 @@
-"""Reading rows, in a form that DuckDB takes in quickly."""
+"""Reading rows, in a form that DuckDB takes in quickly: many rows as one text."""
 
-import re
-import uuid
-from collections.abc import Generator, Iterable, Sequence
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
+from tideline.delivery import values
 from tideline.delivery.schema import Column, Table
 
-PIECE_ROWS = 4096
-# What a server puts between the values that it packs, and in place of NULL.
-SEPARATOR, NULL = "\x1f", "\x1e"
+# DuckDB splits a text much more slowly once that gives more than a few thousand rows.
+PIECE_CHARACTERS = 1 << 17
+
+
+class Separators(NamedTuple):
+    row: str
+    field: str
+
+
+USUAL = Separators("\x1d", "\x1f")
+# For rows that contain the usual ones. These and NULL are random, so that no value contains them.
+RARE = Separators(*(mark + secrets.token_hex(8) for mark in USUAL))
+NULL = "\x1e" + secrets.token_urlsafe(6)
 
 
 @dataclass(frozen=True)
 class Pack:
-    """Rows on their way to DuckDB as a few long texts for each column, so Python skips the values.
+    """One or more rows on their way to DuckDB. Python never looks at their values."""
 
-    Each text joins `PIECE_ROWS` values: DuckDB takes longer lists apart much more slowly.
-    """
-
-    columns: Sequence[list[str]]
-    separator: str
-    null: str
+    text: str
+    separators: Separators
+    # The number of each column's field, from 1, or 0 for a column of NULLs. None if in order.
+    places: tuple[int, ...] | None = None
 
     @classmethod
-    def of_aggregates(cls, row: Sequence[Any]) -> list[Pack] | None:
-        """From the number of rows and, for each column, its joined values and how many are there.
-
-        None if a value contains one of the markers.
-        """
-        if not (size := int(row[0])):
-            return []
-        texts = [text.decode() if isinstance(text, bytes) else text for text in row[1::2]]
-        for text, present in zip(texts, row[2::2], strict=True):
-            if text.count(SEPARATOR) != size - 1 or text.count(NULL) != size - int(present):
-                return None
-        piece = re.compile(f"(?:[^{SEPARATOR}]*+{SEPARATOR}){{1,{PIECE_ROWS}}}+")
-        columns = [[found[:-1] for found in piece.findall(text + SEPARATOR)] for text in texts]
-        return [cls(columns, SEPARATOR, NULL)]
+    def of_text(cls, text: str, separators: Separators, rows: int, width: int) -> Pack | None:
+        """None if a value contains a separator."""
+        found = [text.count(separator) for separator in separators]
+        return cls(text, separators) if found == [rows - 1, rows * (width - 1)] else None
 
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[Any]]) -> Pack:
-        separator, null = (f"\x1f{uuid.uuid4().hex[:15]}" for _ in range(2))
-        columns = (
-            [null if v is None else v.hex() if type(v) is bytes else str(v) for v in column]
+        columns = [
+            [NULL if v is None else v.hex() if type(v) is bytes else str(v) for v in column]
             for column in zip(*rows, strict=True)
-        )
-        return cls.of_columns(columns, separator, null)
+        ]
 
-    @classmethod
-    def of_columns(cls, columns: Iterable[Sequence[str]], separator: str, null: str) -> Pack:
-        def pieces(texts: Sequence[str]) -> list[str]:
-            starts = range(0, len(texts), PIECE_ROWS)
-            return [separator.join(texts[start : start + PIECE_ROWS]) for start in starts]
+        def joined(separators: Separators) -> str:
+            return separators.row.join(map(separators.field.join, zip(*columns, strict=True)))
 
-        return cls([*map(pieces, columns)], separator, null)
+        return cls.of_text(joined(USUAL), USUAL, len(rows), len(columns)) or cls(joined(RARE), RARE)
 
-    def with_nulls(self, is_missing: Sequence[bool]) -> Pack:
-        """Add a column of NULLs at each marked place. DuckDB pads it to the others' length."""
-        given = iter(self.columns)
-        columns = [[self.null] if missing else next(given) for missing in is_missing]
-        return Pack(columns, self.separator, self.null)
+    def pieces(self) -> Iterator[str]:
+        """The text, cut between rows."""
+        start, separator = 0, self.separators.row
+        while (end := self.text.find(separator, start + PIECE_CHARACTERS)) > 0:
+            yield self.text[start:end]
+            start = end + len(separator)
+        yield self.text[start:]
 
 
 Packs = Generator[Pack]
 
 
-class Reader(Protocol):
+class Reader(ABC):
+    @abstractmethod
     def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
         """The rows as text, with bytes in hex, in statements that each stay short."""
 
     def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
         """As `read`, for the rows of a condition that an index answers quickly."""
+        return self.read(table, columns, where)
 
+    @abstractmethod
     def hold_snapshot(self, tables: Sequence[Table]) -> None:
         """Let every later read see these tables as they are now."""
+
+    def printed(self, column: Column, value: str) -> str:
+        """DuckDB's SQL for the text that `read` is likely to give for a comparable value."""
+        return values.printed(column, value)

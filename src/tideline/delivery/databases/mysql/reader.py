@@ -1,16 +1,17 @@
 """Reading a table of MariaDB or MySQL in statements that each stay short."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from tideline.delivery import values
-from tideline.delivery.databases.base import Pack, Packs, TooSlow
-from tideline.delivery.databases.base.reader import NULL, SEPARATOR
+from tideline.delivery.databases.base import Pack, Packs, Reader, TooSlow
+from tideline.delivery.databases.base.reader import NULL, USUAL
 from tideline.delivery.databases.mysql.catalog import quote
 from tideline.delivery.databases.mysql.session import MySqlSession
-from tideline.delivery.schema import Column, Kind, Table, UniqueKey
+from tideline.delivery.schema import Column, Kind, Table
 
 # A read of this many values takes about a tenth of this time.
 VALUES_PER_READ, SECONDS_PER_READ = 400_000, 2
@@ -18,27 +19,18 @@ VALUES_PER_READ, SECONDS_PER_READ = 400_000, 2
 READS_IN_ONE = 4
 BYTES_PER_STREAMED_PACK = 4 << 20
 NUMBER_LENGTH = 80
-ROW_SEPARATOR = "\x1d"
 
 
-class MySqlReader:
+class MySqlReader(Reader):
     def __init__(self, session: MySqlSession) -> None:
         max_seconds = session.max_statement_seconds
         self._session, self._is_limited = session, math.isfinite(max_seconds)
         self._value_count = VALUES_PER_READ * min(1, max_seconds / SECONDS_PER_READ)
 
-    def read(
-        self, table: Table, columns: Sequence[Column], where: str = "true", within: str = "true"
-    ) -> Packs:
-        """`within` is a range of the key, as `in_ranges` gives them."""
-        where = where if within == "true" else f"{within} and ({where})"
-        if self.range_key(table):
-
-            def piece(keys: str) -> Iterator[Pack]:
-                return self._piece(columns, f"from {quote(table.name)} where {keys} and ({where})")
-
-            pieces = self.in_ranges(table, columns, piece, within)
-            return (pack for packs in pieces for pack in packs)
+    def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
+        for key in table.row_keys:
+            if not any(part.prefix for part in key.parts):
+                return self._by_key(table, table.named(key.columns), columns, where)
         row_count = self._row_count(columns)
         few = row_count * (1 if self._is_limited else READS_IN_ONE)
         beyond = f"select 1 from {quote(table.name)} limit 1 offset {few}"
@@ -56,6 +48,13 @@ class MySqlReader:
         self._session.query("set session transaction isolation level repeatable read")
         self._session.query("start transaction with consistent snapshot, read only")
 
+    def printed(self, column: Column, value: str) -> str:
+        if column.kind in (Kind.DATETIME, Kind.TIME):
+            return values.with_places(column, value)
+        # `field` reads a float as a double.
+        is_float = column.kind is Kind.FLOAT
+        return super().printed(replace(column, kind=Kind.DOUBLE) if is_float else column, value)
+
     def _piece(self, columns: Sequence[Column], rows: str) -> Iterator[Pack]:
         packs = self._packed(columns, rows)
         return self._streamed(columns, rows) if packs is None else iter(packs)
@@ -63,38 +62,28 @@ class MySqlReader:
     def _row_count(self, columns: Sequence[Column]) -> int:
         return max(1, int(self._value_count / len(columns)))
 
-    def range_key(self, table: Table) -> UniqueKey | None:
-        return next((k for k in table.row_keys if not any(part.prefix for part in k.parts)), None)
-
-    def has_several_ranges(self, table: Table, columns: Sequence[Column]) -> bool:
-        return bool(self._beyond(table, "true", self._row_count(columns)))
-
-    def in_ranges[Answer](
-        self,
-        table: Table,
-        columns: Sequence[Column],
-        ask: Callable[[str], Answer],
-        within: str = "true",
-    ) -> Iterator[Answer]:
-        """The answers for ranges of the key, which shrink when the server finds one too slow."""
+    def _by_key(
+        self, table: Table, key: Sequence[Column], columns: Sequence[Column], where: str
+    ) -> Packs:
+        """In ranges of the key, which shrink when the server finds one too slow."""
         row_count = self._row_count(columns)
         lower: str | None = "true"
         while lower:
             try:
-                beyond = self._beyond(table, f"{lower} and {within}", row_count)
-                answer = ask(f"{lower} and not {beyond}" if beyond else lower)
+                beyond = self._beyond(table, key, lower, row_count)
+                keys = f"{lower} and not {beyond}" if beyond else lower
+                packs = self._piece(columns, f"from {quote(table.name)} where {keys} and ({where})")
             except TooSlow:
                 if not (row_count := row_count // 4):
                     raise
                 continue
-            yield answer
+            yield from packs
             lower = beyond
 
-    def _beyond(self, table: Table, lower: str, row_count: int) -> str | None:
+    def _beyond(
+        self, table: Table, key: Sequence[Column], lower: str, row_count: int
+    ) -> str | None:
         """The condition for the rows after the next `row_count`. None if there are not so many."""
-        range_key = self.range_key(table)
-        assert range_key
-        key = table.named(range_key.columns)
         # An index orders an ENUM or a SET by its number.
         fields = [f"{quote(c.name)} + 0" if _is_listed(c) else self.field(c) for c in key]
         order = ", ".join(f"{quote(table.name)}.{quote(column.name)}" for column in key)
@@ -150,37 +139,22 @@ class MySqlReader:
         return not (column.is_invisible or is_padded or is_rounded)
 
     def _packed(self, columns: Sequence[Column], rows: str) -> list[Pack] | None:
-        """The rows as packed by the server; None if they are too long or contain a marker."""
-        fields = ["count(*)"]
-        for column in columns:
-            joined = f"group_concat({self._marked(column)} separator '{SEPARATOR}')"
-            fields += [joined, _present(column)]
-        row = self._session.row_unless_warned(f"select {', '.join(fields)} {rows}")
-        return None if row is None else Pack.of_aggregates(row)
-
-    def row_texts(self, table: Table, columns: Sequence[Column], where: str) -> list[bytes] | None:
-        """Each row as one text; None if they are too long or contain a marker."""
+        """The rows as joined by the server; None if they are too long or contain a separator."""
         fields = ", ".join(map(self._marked, columns))
-        text = f"concat_ws(cast('{SEPARATOR}' as binary), {fields})"
+        text = f"concat_ws(cast('{USUAL.field}' as binary), {fields})"
         row = self._session.row_unless_warned(
-            f"select count(*), {' + '.join(map(_present, columns))},"
-            f" group_concat({text} separator '{ROW_SEPARATOR}')"
-            f" from {quote(table.name)} where {where}"
+            f"select count(*), group_concat({text} separator '{USUAL.row}') {rows}"
         )
         if row is None:
             return None
-        size, present, joined = int(row[0]), int(row[1]), row[2] or b""
-        texts = joined.split(ROW_SEPARATOR.encode()) if size else []
-        is_clear = (
-            len(texts) == size
-            and joined.count(SEPARATOR.encode()) == size * (len(columns) - 1)
-            and joined.count(NULL.encode()) == size * len(columns) - present
-        )
-        return texts if is_clear else None
+        if not (row_count := int(row[0])):
+            return []
+        pack = Pack.of_text(row[1].decode(), USUAL, row_count, len(columns))
+        return [pack] if pack else None
 
     def _marked(self, column: Column) -> str:
         text = self.field(column)
-        text = f"hex({text})" if column.kind is Kind.BINARY else text
+        text = f"lower(hex({text}))" if column.kind is Kind.BINARY else text
         return f"ifnull({text}, '{NULL}')" if column.nullable else text
 
     def _streamed(self, columns: Sequence[Column], rows: str) -> Iterator[Pack]:
@@ -206,18 +180,6 @@ class MySqlReader:
             return value
         # Left to guess the width, GROUP_CONCAT cuts the last digit off -2.2250738585072014e-308.
         return f"cast({value} as char({NUMBER_LENGTH}))"
-
-
-def pack_of_texts(texts: Collection[bytes]) -> Packs:
-    """From some of the `row_texts`."""
-    if texts:
-        fields = SEPARATOR.encode().join(texts).decode().split(SEPARATOR)
-        width = len(fields) // len(texts)
-        yield Pack.of_columns((fields[n::width] for n in range(width)), SEPARATOR, NULL)
-
-
-def _present(column: Column) -> str:
-    return f"count({quote(column.name)})" if column.nullable else "count(*)"
 
 
 def _packs(rows: Iterator[Sequence[Any]]) -> Iterator[Pack]:

@@ -3,16 +3,19 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Any
 
-from tideline.delivery.databases.base import Pack, Packs, TooSlow
-from tideline.delivery.databases.base.reader import NULL, SEPARATOR
+from tideline.delivery.databases.base import Pack, Packs, Reader, TooSlow
+from tideline.delivery.databases.base.reader import NULL, RARE, USUAL
 from tideline.delivery.databases.postgres.session import PostgresSession, TooLarge
 from tideline.delivery.schema import Column, Kind, Table
 from tideline.delivery.values import identifier, quoted
 
 FIRST_ROWS, FIRST_PAGES = 2000, 16
 SECONDS_PER_READ, BYTES_PER_READ = 0.25, 8 << 20
+# A function takes 100 arguments at most.
+FIELDS_PER_CALL = 99
 # Where a row lies. A place can be reused, and each partition has its own, so it comes with the
 # row's hash and its partition.
 PLACE = Column("tideline_place", Kind.TEXT, "text")
@@ -22,7 +25,7 @@ def row_hash(table: str) -> str:
     return f"hashtextextended(row({table}.*)::text, 0)"
 
 
-class PostgresReader:
+class PostgresReader(Reader):
     def __init__(self, session: PostgresSession) -> None:
         self._session, self._quote_table = session, session.names.quote_table
 
@@ -60,7 +63,7 @@ class _Step:
 
     def end(self, packs: Sequence[Pack]) -> None:
         took = max(time.monotonic() - self._started, 1e-6)
-        length = sum(len(text) for pack in packs for column in pack.columns for text in column)
+        length = sum(len(pack.text) for pack in packs)
         self.size = max(
             1, int(self.size * min(4, self.seconds / took, BYTES_PER_READ / (length + 1)))
         )
@@ -92,7 +95,7 @@ class _Scan:
             yield from self._by_cursor(_Step(FIRST_ROWS, seconds))
 
     def read_at_once(self) -> Packs:
-        yield from self._piece(f"select {self._fields} from {self.rows} where {self.where}")[0]
+        yield from self._piece(f"from {self.rows} where {self.where}")[0]
 
     def _has_index(self) -> bool:
         plan = self.session.query(f"explain select from {self.rows} where {self.where}")
@@ -107,7 +110,7 @@ class _Scan:
         while True:
             size = step.start()
             rows = (
-                f"select {self._fields}, {kept}, {self.where} as is_chosen from {self.rows}"
+                f", {kept}, {self.where} as is_chosen from {self.rows}"
                 f" where {lower} order by {order} limit {size}"
             )
             try:
@@ -136,7 +139,7 @@ class _Scan:
                 end = min(start + step.start(), page_count)
                 try:
                     packs, _ = self._piece(
-                        f"select {self._fields} from {self.rows}"
+                        f"from {self.rows}"
                         f" where ctid >= '({start},0)' and ctid < '({end},0)' and {self.where}"
                     )
                 except TooSlow, TooLarge:
@@ -150,9 +153,10 @@ class _Scan:
     def _by_cursor(self, step: _Step) -> Packs:
         """For views, partitions, and the few rows that an index finds."""
         with self.session.snapshot(self.name):
+            fields = ", ".join(map(self._field, self.columns))
             self.session.query(
                 "declare tideline_rows no scroll cursor for"
-                f" select {self._fields} from {self.rows} where {self.where}"
+                f" select {fields} from {self.rows} where {self.where}"
             )
             while rows := self.session.query(f"fetch {step.start()} from tideline_rows"):
                 pack = Pack.of_rows(rows)
@@ -163,26 +167,27 @@ class _Scan:
     def _piece(
         self, rows: str, more: Sequence[str] = (), is_filtered: bool = False
     ) -> tuple[list[Pack], Sequence[Any]]:
-        """The rows of a query, packed by the server if it can be, and `more` aggregates of them."""
-        names = [f"f{number}" for number in range(len(self.columns))]
-        parts = ["count(*)"]
-        for name in names:
-            parts += [f"string_agg(coalesce({name}, '{NULL}'), '{SEPARATOR}')", f"count({name})"]
-        parts = [part + " filter (where is_chosen)" * is_filtered for part in parts]
-        # The offset keeps the server from working out each field twice.
-        piece = f"from ({rows} offset 0) as piece"
-        [row] = self.session.attempt(f"select {', '.join([*parts, *more])} {piece}")
-        packs = Pack.of_aggregates(row[: len(parts)])
-        if packs is None:
-            chosen = " where is_chosen" * is_filtered
-            plain = self.session.attempt(f"select {', '.join(names)} {piece}{chosen}")
-            packs = [Pack.of_rows(plain)] * bool(plain)
-        return packs, row[len(parts) :]
+        """The rows as joined by the server, and `more` aggregates of them.
 
-    @property
-    def _fields(self) -> str:
-        fields = (f'{self._field(column)} collate "C"' for column in self.columns)
-        return ", ".join(f"{field} as f{number}" for number, field in enumerate(fields))
+        `rows` is what follows the row's text in a query.
+        """
+        fields = [f"""coalesce({self._field(c)} collate "C", '{NULL}')""" for c in self.columns]
+        chosen = " filter (where is_chosen)" * is_filtered
+        for separators in USUAL, RARE:
+            joined = fields
+            while len(joined) > 1:
+                groups = batched(joined, FIELDS_PER_CALL, strict=False)
+                joined = [f"concat_ws('{separators.field}', {', '.join(one)})" for one in groups]
+            parts = [f"count(*){chosen}", f"string_agg(tideline_text, '{separators.row}'){chosen}"]
+            [(count, text, *others)] = self.session.attempt(
+                f"select {', '.join([*parts, *more])}"
+                f" from (select {joined[0]} as tideline_text {rows}) as piece"
+            )
+            if not count:
+                return [], others
+            if pack := Pack.of_text(text, separators, count, len(fields)):
+                return [pack], others
+        raise AssertionError("A value contains a random separator.")
 
     def _field(self, column: Column) -> str:
         value = identifier(column.name)

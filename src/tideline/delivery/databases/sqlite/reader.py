@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from types import NoneType
 
-from tideline.delivery.databases.base import Pack, Packs
+from tideline.delivery.databases.base import Pack, Packs, Reader
 from tideline.delivery.databases.sqlite.session import SqliteSession
 from tideline.delivery.schema import Column, Kind, Table
 from tideline.delivery.values import identifier
@@ -19,7 +19,7 @@ STORED_AS: dict[Kind, list[type]] = {
 }
 
 
-class SqliteReader:
+class SqliteReader(Reader):
     def __init__(self, session: SqliteSession) -> None:
         self._session = session
 
@@ -36,7 +36,9 @@ class SqliteReader:
                     )
             yield Pack.of_rows(rows)
 
-    read_few = read
+    def printed(self, column: Column, value: str) -> str:
+        is_real = column.kind is Kind.DOUBLE
+        return f"({value})::varchar" if is_real else super().printed(column, value)
 
     def hold_snapshot(self, tables: Sequence[Table]) -> None:
         self._session.query("begin")
