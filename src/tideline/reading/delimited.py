@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import batched, islice, pairwise, takewhile
 from typing import NoReturn
 
@@ -12,13 +11,11 @@ from tideline.reading.names import Spellings
 from tideline.reading.options import Options
 from tideline.reading.parts import CHUNK_BYTES, LINE_BYTES, Part, Scratch
 from tideline.reading.rows import Malformed, Syntax, is_blank
+from tideline.reading.survey import check_backslashes, survey_of, tabs_are_quoted
 from tideline.reading.table import Table
 from tideline.reading.values import quoted
 
 HEAD_LINES = 50
-# Lines of spaces come from editing by hand, so they are sought only at the two ends of a file.
-EDITED_CHUNKS = 4
-LINE_OF_SPACES = re.compile(rb"\n[ \t]+(\r|\n|\Z)")
 
 
 @dataclass(frozen=True)
@@ -65,25 +62,11 @@ class Layout:
         return f"case when {bare} = {cell} then {cell} when not {is_null} then {bare} end"
 
 
-@dataclass
-class Survey:
-    """What a quick pass over all of a file's bytes finds."""
-
-    line_ends: set[str]
-    has_line_of_spaces: bool = False
-    # One that may be past the limit.
-    has_long_line: bool = False
-    has_quote: bool = False
-    # Other than that of \N.
-    has_backslash: bool = False
-    has_null_row: bool = False
-
-
 class Delimited(Table):
     def __init__(self, part: Part, options: Options, known: Spellings) -> None:
         """Reads the head and settles the syntax. `prepare` makes it ready to scan."""
         self.part, self.options = part, options
-        self._head = list(takewhile(_is_short, islice(self._lines(), HEAD_LINES)))
+        self._head = list(takewhile(_is_short, islice(self.part.lines(), HEAD_LINES)))
         self.header: Header = find_header(part, self._head or [""], options, known)
         self.names = self.header.titles
         if any(re.search("[\udc80-\udcff]", title) for title in self.names):
@@ -93,13 +76,14 @@ class Delimited(Table):
         quote = '"' if options.quote is None else options.quote
         escape = "" if options.escape == quote else options.escape or ""
         self.syntax = Syntax(separator, quote, escape)
-        self._survey = _survey(part, self.syntax, len(self.names))
+        self._survey = survey_of(part, self.syntax, len(self.names))
         if self._survey.has_long_line:
             self.explain()
         if separator == "\t" and options.quote is None and self._survey.has_quote:
-            self.syntax = replace(self.syntax, quote='"' if self._tabs_are_quoted() else "")
+            is_quoted = tabs_are_quoted(part, options, self.syntax, self.header)
+            self.syntax = replace(self.syntax, quote='"' * is_quoted)
         if self._survey.has_backslash and options.escape is None:
-            self._look_at_backslashes()
+            check_backslashes(part, options, self.syntax, self._survey)
         self._written = [] if options.header else next(self._rows(with_header=True))[1]
 
     @property
@@ -159,13 +143,9 @@ class Delimited(Table):
         for _ in self._scanned_rows():
             pass
 
-    def _lines(self) -> Iterator[str]:
-        with self.part.text() as file:
-            yield from iter(partial(file.readline, LINE_BYTES + 1), "")
-
     def _rows(self, with_header: bool = False) -> Iterator[tuple[int, list[str]]]:
         skipped = self.header.skipped
-        rows = self.syntax.rows(islice(self._lines(), skipped, None), skipped + 1)
+        rows = self.syntax.rows(islice(self.part.lines(), skipped, None), skipped + 1)
         try:
             yield from islice(rows, int(not (with_header or self.options.header)), None)
         except Malformed as error:
@@ -179,14 +159,12 @@ class Delimited(Table):
                 continue
             if len(cells) < width or any(cells[width:]):
                 counted = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
-                names = f"{width} in its header" if self._is_headed else f"{width} names were given"
+                names = (
+                    f"{width} names were given" if self.options.header else f"{width} in its header"
+                )
                 has_quote = self.syntax.separator == "\t" and any('"' in cell for cell in cells)
                 self._refuse(f"line {line} has {counted}, and {names}", has_quote)
             yield line, cells[:width]
-
-    @property
-    def _is_headed(self) -> bool:
-        return not self.options.header
 
     def _refuse(self, cause: str, is_about_quotes: bool) -> NoReturn:
         named, said = self.options.named, [cause]
@@ -199,64 +177,6 @@ class Delimited(Table):
         if self._survey.has_backslash and self.options.escape is None:
             said.append(f"If a backslash escapes what follows it, give {named('escape', '\\')}")
         self.part.refuse(". ".join(said))
-
-    def _tabs_are_quoted(self) -> bool:
-        """Hive and PostgreSQL never quote, so their quotes are text. Excel and pandas do."""
-        skipped, width = self.header.skipped, len(self.names)
-        rows = self.syntax.rows(islice(self._lines(), skipped, None), skipped + 1)
-        is_proved, is_always, count = self.part.encoding == "utf-16", True, 0
-        doubt = with_comma = None
-        try:
-            for line, cells in rows:
-                if is_blank(cells):
-                    continue
-                in_quotes = [cell for cell in cells if cell.startswith('"')]
-                is_header = line == skipped + 1 and self._is_headed
-                if is_header and in_quotes:
-                    return True
-                count += not is_header
-                is_always &= is_header or bool(in_quotes)
-                if any(re.search("[\t\r\n]", cell) for cell in in_quotes):
-                    lines = "\t".join(cells).splitlines()
-                    if any(one.count("\t") != width - 1 for one in lines):
-                        return True
-                    doubt = doubt or line
-                    if len(cells) != width:
-                        return False
-                elif not self.syntax.escape and any('"' in c for c in cells if c[:1] != '"'):
-                    return False
-                is_proved |= any('""' in cell[1:-1] or cell == '""' for cell in in_quotes)
-                with_comma = with_comma or (any("," in cell for cell in in_quotes) and line)
-        except Malformed:
-            return False
-        is_proved |= is_always and count > 1
-        if line := (None if is_proved else doubt or with_comma) or 0:
-            self.part.refuse(
-                f"line {line} has a quote that may be text, or may enclose a cell."
-                f" Say which: {self.options.named('quote', 'none', '"')}"
-            )
-        return is_proved
-
-    def _look_at_backslashes(self) -> None:
-        """Refuse a file in which every backslash could be an escape, and some would matter."""
-        separator, quote = self.syntax.separator, self.syntax.quote
-        escapes = re.compile(rf"(?s)\\[\\tnrbfv0Z\t\r\n{re.escape(separator + quote)}]")
-        nulls = re.compile(rf"(^|(?<={re.escape(separator)}))\\N(?={re.escape(separator)}|\r?$)")
-        doubt, has_null = 0, False
-        for number, line in enumerate(self._lines(), 1):
-            if "\\" not in line:
-                continue
-            rest, count = nulls.subn("", line)
-            has_null |= bool(count)
-            if "\\" in escapes.sub("", rest):
-                return
-            doubt = doubt or ("\\" in rest and number)
-        is_like_a_copy = has_null or (separator == "\t" and not (quote and self._survey.has_quote))
-        if doubt and is_like_a_copy:
-            self.part.refuse(
-                f"line {doubt} has a backslash that may be text, or an escape as COPY TO and"
-                f" INTO OUTFILE write. Say which: {self.options.named('escape', 'none', '\\')}"
-            )
 
     def _tidied(self, nulls: Sequence[str]) -> Iterator[bytes]:
         """The rows alone, with one kind of line end, and with quotes in place of escapes."""
@@ -297,38 +217,3 @@ class Delimited(Table):
 
 def _is_short(line: str) -> bool:
     return len(line) < CHUNK_BYTES
-
-
-def _survey(part: Part, syntax: Syntax, width: int) -> Survey:
-    survey, quote = Survey(set()), syntax.quote.encode()
-    null_row = syntax.separator.join([r"\N"] * width).encode()
-    is_inside, chunk = False, b""
-    with part.binary() as file:
-        for count, chunk in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
-            chunk += (rest := file.readline(LINE_BYTES - CHUNK_BYTES))
-            survey.has_long_line |= len(rest) == LINE_BYTES - CHUNK_BYTES
-            if count < EDITED_CHUNKS:
-                survey.has_line_of_spaces |= bool(LINE_OF_SPACES.search(b"\n" + chunk))
-            if b"\\" in chunk:
-                survey.has_backslash |= chunk.count(b"\\") > chunk.count(rb"\N")
-                survey.has_null_row |= null_row in chunk
-            has_quote = bool(quote) and quote in chunk
-            survey.has_quote |= has_quote
-            ends = _line_ends(chunk)
-            # Excel ends a row with CRLF, and a line inside a cell with LF. In a file with tabs,
-            # whether quotes count is not settled yet.
-            if "\r\n" in ends | survey.line_ends and syntax.separator != "\t":
-                if ends - {"\r\n"} and quote:
-                    ends = _line_ends(b'"'.join(chunk.split(quote)[is_inside::2]))
-                is_inside ^= has_quote and chunk.count(quote) % 2 == 1
-            survey.line_ends |= ends
-    survey.has_line_of_spaces |= bool(LINE_OF_SPACES.search(chunk))
-    return survey
-
-
-def _line_ends(chunk: bytes) -> set[str]:
-    if b"\r" not in chunk:
-        return {"\n"} if b"\n" in chunk else set()
-    both = chunk.count(b"\r\n")
-    counts = {"\r\n": both, "\r": chunk.count(b"\r") - both, "\n": chunk.count(b"\n") - both}
-    return {end for end, count in counts.items() if count}

@@ -43,9 +43,8 @@ def find_header(part: Part, lines: Sequence[str], options: Options, known: Spell
     titles, provided that it could not be data."""
     hint = re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE)  # Excel's.
     given = options.delimiter or ("\t" if options.format == "tsv" else hint and hint[1])
-    cuts = {
-        one: _rows(lines, one, options, bool(hint)) for one in ([given] if given else SEPARATORS)
-    }
+    separators = [given] if given else [one for one in SEPARATORS if one in "".join(lines)]
+    cuts = {one: _rows(lines, one, options, bool(hint)) for one in separators or SEPARATORS[:1]}
     separator = max(cuts, key=lambda one: _evenness(cuts[one], one, part, options))
     if not cuts[separator]:
         part.refuse("has no rows, or starts with a line of over 1 MB")

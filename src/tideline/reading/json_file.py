@@ -1,15 +1,15 @@
 """JSON records: one on each line, one after another, in an array, or in a list inside an object."""
 
-import re
 import uuid
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from tideline.reading.json_text import DEEPEST, TOO_DEEP, Broken, Path, Walker
+from tideline.reading.json_text import DECODER, DEEPEST, TOO_DEEP, Broken, Path, Walker
 from tideline.reading.names import Spellings, known_count
 from tideline.reading.options import Options
 from tideline.reading.parts import CHUNK_BYTES, LINE_BYTES, Part, Scratch
@@ -145,12 +145,27 @@ class JsonFile(Table):
 
     def _find_list(self, known: Spellings) -> Path | None:
         """Sets the layout. If the file is one object that wraps its records, gives their path."""
-        head = self.part.start(TEXT_LINE_BYTES).decode("utf-8-sig", "replace").lstrip()
-        first = re.match(r"[^\r\n]*", head)[0].rstrip()  # type: ignore[index]
-        spans_lines = first.startswith("{") and not first.endswith("}") and first != head
-        self.layout = "unstructured" if spans_lines else "lines"
+        self.layout = "unstructured"
         if self.options.records:
             return tuple(self.options.records.split("."))
+        head = self.part.start(TEXT_LINE_BYTES).decode("utf-8-sig", "replace").lstrip()
+        line = head.partition("\n")[0].partition("\r")[0]
+        try:
+            first, end = DECODER.raw_decode(head)
+        except ValueError, RecursionError:
+            # Broken, or too long to tell. In a file of lines, the scan will name the broken one.
+            goes_on = line.startswith("{") and not line.rstrip().endswith("}")
+            if not head or (line != head and not goes_on):
+                self.layout = "lines"
+                return None
+        else:
+            if end == len(line.rstrip()):
+                self.layout = "lines"
+            if head[end:].strip() or _is_record(first, known):
+                return None
+        return None if self.options.format == "jsonl" else self._walk_to_list(known)
+
+    def _walk_to_list(self, known: Spellings) -> Path | None:
         # For each list of objects, the fields of its first.
         lists: dict[Path, list[str]] = {}
         outer: list[str] = []
@@ -166,18 +181,9 @@ class JsonFile(Table):
                             lists[path] = list(member or ())
                         deque(members, maxlen=0)
             except Broken as error:
-                # The scan names the first broken line of a file of lines.
-                if first == head.rstrip() or (self.options.format != "jsonl" and spans_lines):
-                    self.part.check_text(self.options)
-                    self.part.refuse(str(error))
-                return None
-            last_line = walker.line
-            has_more = walker.peek()
-            if first == head or (has_more and walker.line == last_line):
-                self.layout = "unstructured"
-        if has_more or self.options.format == "jsonl":
-            return None
-        return self._choose_list(lists, outer, known)
+                self.part.check_text(self.options)
+                self.part.refuse(str(error))
+            return None if walker.peek() else self._choose_list(lists, outer, known)
 
     def _choose_list(
         self, lists: dict[Path, list[str]], outer: list[str], known: Spellings
@@ -186,7 +192,7 @@ class JsonFile(Table):
         inside = {
             path: known_count(fields, known)
             for path, fields in lists.items()
-            if not known_count([path[0]], known)
+            if not known_count([path[0]], known) or known_count(fields, known) > around
         }
         if around:  # It may be a single record, with lists of its own.
             best = max(inside.values(), default=0)
@@ -278,6 +284,16 @@ def is_json(part: Part, options: Options) -> bool:
     if format := options.format or (part.ending if part.ending != "txt" else ""):
         return "json" in format
     return bool(options.records) or (_start(part) in ("[", "{") and not options.delimiter)
+
+
+def _is_record(value: Any, known: Spellings) -> bool:
+    """Whether a value plainly wraps no records. This spares most files a walk through them."""
+    if not isinstance(value, dict):
+        return True
+    has_list = any(
+        isinstance(one, list) and one and isinstance(one[0], dict) for one in value.values()
+    )
+    return known_count(list(value), known) > 1 and not has_list
 
 
 def _start(part: Part) -> str:

@@ -84,6 +84,11 @@ class Part:
         with self.binary() as file:
             yield io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
 
+    def lines(self) -> Iterator[str]:
+        """With their ends. One that is past the limit comes in pieces."""
+        with self.text() as file:
+            yield from iter(partial(file.readline, LINE_BYTES + 1), "")
+
     def start(self, byte_count: int = 4096) -> bytes:
         with self.binary() as file:
             return file.read(byte_count)

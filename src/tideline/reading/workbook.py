@@ -65,7 +65,7 @@ class Sheet(Delimited):
             self.scan = f"select {cells} from ({self.scan})"
 
     def place(self, number: int) -> str:
-        above = self.syntax.rows(islice(self._lines(), self.header.skipped))
+        above = self.syntax.rows(islice(self.part.lines(), self.header.skipped))
         return f"row {sum(1 for _ in above) + (not self.options.header) + number}"
 
     def own_fractions(self, duck: DuckDBPyConnection) -> set[int]:

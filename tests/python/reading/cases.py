@@ -130,6 +130,7 @@ LAYOUT = {
     "quote_across_rows": Case(
         "tsv", texts('"Wait, he said.', "No.", 'Go on."'), "line 2", names="quote"
     ),
+    "quotes_across_all_rows": Case("tsv", texts('"a', 'b"', '"c', 'd"'), "line 2", names="quote"),
     "quote_is_text": Case(
         "tsv", texts('"Wait', 'on."'), {"text": ['"Wait', 'on."']}, {"quote": "none"}
     ),
@@ -258,6 +259,7 @@ JSON = {
     "array_cut": Case("json", f"[{RECORDS},", "line 2 is not valid JSON: the file is cut off"),
     "array_cut_in_a_record": Case("json.gz", gzip.compress(f"[{RECORDS}"[:-5].encode()), "cut off"),
     "wrapped": Case("json", f'{{"data": [{RECORDS}], "next": null, "errors": []}}', BOTH),
+    "wrapped_in_a_columns_name": Case("json", f'{{"text": [{RECORDS}]}}', BOTH),
     "wrapped_cut": Case("json", f'{{"data": [{RECORDS},', "cut off"),
     "two_lists": Case(
         "json", '{"a": {"b": [{"id": 1}]}, "c": [{"id": 2}]}', "a.b", names="records"
