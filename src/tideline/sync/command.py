@@ -25,6 +25,7 @@ from tideline.reading import Options
 from tideline.sync import files, places, tables
 from tideline.sync.failures import noting_failure
 from tideline.sync.options import by_column, column_of, columns_of
+from tideline.sync.renames import with_new_names, with_old_names
 from tideline.sync.report import Report
 
 DATABASE_URL = re.compile(r"(mysql|mariadb|postgres(ql)?|sqlite)\b[\w+]*:")
@@ -107,12 +108,13 @@ def _open_sources(
         target, table = _locate(options.target, "TARGET", serving_url)
         database = stack.enter_context(connect(origin, control, read_only=True))
         sources = [source(name, table, [table])]
-    for name in [
-        *Options.from_arguments(options).to_declaration(),
-        *["rename"] * bool(options.rename),
-    ]:
+    for name in Options.from_arguments(options).to_declaration():
         raise TidelineError(f"--{name.replace('_', '-')} is for a file, and SOURCE is a table.")
-    return target, stack.enter_context(tables.copying(duck, database, sources, control, target))
+    every = [one.table for one in sources]
+    renames = [by_column(table, options.rename, every) for table in every]
+    sources = list(map(with_old_names, sources, renames, strict=True))
+    sources = stack.enter_context(tables.copying(duck, database, sources, control, target))
+    return target, list(map(with_new_names, sources, renames, strict=True))
 
 
 def _target(options: argparse.Namespace) -> tuple[Url, str]:

@@ -53,7 +53,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         type=_pairs,
         action="extend",
         default=[],
-        help="TARGET's names for a file's columns",
+        help=f"TARGET's names for SOURCE's columns, which the other options then use{each}",
     )
     add(
         "--types",

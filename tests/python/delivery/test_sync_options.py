@@ -124,6 +124,20 @@ def test_each_of_several_tables_may_have_its_own_mark(pair):
     assert (pair.target.count("at is not null", "a"), pair.target.count(table="b")) == (2, 0)
 
 
+def test_the_columns_of_a_table_are_renamed(pair):
+    pair.source.query("create table t (n int primary key, a date not null, b varchar(9) unique)")
+    pair.source.query("insert into t values (1, '2026-01-31', 'x')")
+    options = ("--rename", "N=id,a=b,b=a")
+    pair.sync(*options)
+    pair.source.query("update t set b = 'y'")
+    assert "0 inserted, 1 updated" in pair.sync(*options, "--key", "id", "--columns", "a")
+    assert pair.target.count("id = 1 and a = 'y' and b = '2026-01-31'") == 1
+    pair.sync(*options, "--check")
+    assert "--where uses a, which is renamed" in pair.sync(*options, "--where", "a > ''", code=1)
+    assert "no column c to rename" in pair.sync("--rename", "c=d", code=1)
+    assert "two columns b" in pair.sync("--rename", "a=b", code=1)
+
+
 def test_a_pattern_takes_its_tables_as_of_one_moment(pair, monkeypatch):
     for name in ("shop_a", "shop_b", "other", "tideline_deliveries"):
         pair.source.query(f"create table {name} (n int)")
