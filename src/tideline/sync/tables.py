@@ -100,7 +100,7 @@ def _copy(
     copy = TableCopy(duck.cursor(), database, source.relation, into, texts=f"{into}_texts")
     chosen = source.chosen([column.name for column in copy.columns], source.relation)
     copy.columns, copy.where = copy.table.named(chosen), source.where or "true"
-    copy.keeps_zeros = True
+    copy.keeps_formats = True
     return copy
 
 

@@ -42,6 +42,14 @@ def test_a_name_that_would_be_cut_is_refused(pg):
     assert pg.tables() == []
 
 
+def test_a_table_may_have_as_many_columns_as_the_server_allows(pg):
+    names = [f"c{n}" for n in range(1599)]
+    pg.query(f"create table t (id int primary key, {' smallint, '.join(names)} smallint)")
+    pg.query("insert into t values (1)")
+    assert pg.deliver(f"select 1 as id, 2 as {', 2 as '.join(names)}") == (0, 1, 0)
+    assert pg.query("select c0, c1598 from t") == [(2, 2)]
+
+
 def test_ten_thousand_pairs_are_deleted_in_one_statement(pg, monkeypatch):
     monkeypatch.setattr("tideline.delivery.run.Pacer.batch_size", lambda *_: 10_000)
     pg.query("create table t (day date, name varchar(9), primary key (day, name))")

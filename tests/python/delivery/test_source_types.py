@@ -6,6 +6,11 @@ from decimal import Decimal
 import pytest
 from support.delivery import sync
 
+from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.control import Control
+from tideline.delivery.databases import connect
+from tideline.delivery.urls import parse_url
+
 
 def by_sync(source, target):
     urls = (f"{source.url}/a", f"{target.url}/t")
@@ -13,7 +18,17 @@ def by_sync(source, target):
     sync(*urls, "--check")
 
 
-@pytest.fixture(params=[by_sync])
+def by_model(source, target):
+    """What the plugin does for a source, and then for a model that selects all of it."""
+    with connect(parse_url(source.url, "URL"), Control(print, print), read_only=True) as database:
+        copied = TableCopy(target.duck, database, "a", "copied_source")
+        copied.download(check=lambda: None)
+    copied.parse()
+    target.deliver("from copied_source")
+    assert target.deliver("from copied_source") == (0, 0, 0)
+
+
+@pytest.fixture(params=[by_sync, by_model])
 def copy(request):
     return request.param
 

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from tideline.delivery import values
 from tideline.delivery.compare.download import field_names, fields_of, load_texts
 from tideline.delivery.databases.base import Database
+from tideline.delivery.inspect import source_types
 from tideline.delivery.schema import Column, Kind
 from tideline.errors import TidelineError
 
@@ -35,8 +36,9 @@ class TableCopy:
                 f"{database.url} has no table or view {name} that this user may read."
             )
         self.table, self.columns, self.where = table, table.columns, "true"
-        # Whether a decimal with no fixed scale stays text, which tells 1.50 from 1.5.
-        self.keeps_zeros = False
+        # Whether money, arrays, bits and decimals with no fixed scale stay as the server gives
+        # them. That tells 1.50 from 1.5, but is of little use to a model.
+        self.keeps_formats = False
         # Dates, times and decimals that stay text, since their target takes them as they are.
         self.as_text: Collection[Column] = ()
 
@@ -44,7 +46,8 @@ class TableCopy:
     def has_fixed_types(self) -> bool:
         """False if the values decide a column's type, as 0000-00-00 does for a date."""
         return not any(
-            column.kind in (*TEMPORAL_TYPES, Kind.DECIMAL) and column not in self.as_text
+            (column.kind in (*TEMPORAL_TYPES, Kind.DECIMAL) and column not in self.as_text)
+            or self._for_models(column, "null")
             for column in self.columns
         )
 
@@ -84,18 +87,25 @@ class TableCopy:
             return f"{field}::boolean"
         if column in self.as_text:
             return field
-        if natural := TEMPORAL_TYPES.get(column.kind):
+        if found := self._for_models(column, field):
+            typed, is_altered = found
+        elif natural := TEMPORAL_TYPES.get(column.kind):
+            typed = f"{field}::{natural}"
             is_altered = f"try_cast({field} as {natural})::varchar is distinct from {field}"
         elif column.kind is Kind.DECIMAL and (natural := self._decimal_type(column, field)):
+            typed = f"{field}::{natural}"
             is_altered = f"try_cast({field} as {natural}) is null and {field} is not null"
         else:
             return field
         altered = self._duck.execute(f"from copied where {is_altered} limit 1").fetchall()
-        return field if altered else f"{field}::{natural}"
+        return field if altered else typed
+
+    def _for_models(self, column: Column, field: str) -> tuple[str, str] | None:
+        return None if self.keeps_formats else source_types.for_models(column, field)
 
     def _decimal_type(self, column: Column, field: str) -> str | None:
         precision, scale = column.precision, column.scale or 0
-        if not (precision or self.keeps_zeros):
+        if not (precision or self.keeps_formats):
             longest = f"select max(strlen(split_part({field}, '.', 2))) from copied"
             precision, scale = 38, self._duck.execute(longest).fetchall()[0][0] or 0
         return f"decimal({precision}, {scale})" if 0 < precision <= 38 and scale <= 38 else None

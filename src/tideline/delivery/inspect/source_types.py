@@ -35,6 +35,20 @@ def for_column(column: Column, value: str, duckdb_type: str, original: Column | 
     return value, duckdb_type
 
 
+def for_models(original: Column, value: str) -> tuple[str, str] | None:
+    """The value in a DuckDB type of its own, and a condition for values that this lacks."""
+    if _is_money(original):
+        return _amount(original, value)[0], "false"
+    if original.element in ("number", "boolean", "text"):
+        return f"{_as_json(original, value)}::json", f"{value}[1] = '[' or {value}[2] = '{{'"
+    if _is_bit_string(original):
+        return f"{value}::bit", f"{value} = ''"
+    # BIT(1) is how MySQL's users spell a boolean.
+    if _is_flags(original) and original.precision > 1:
+        return f"{_digits(value, original.precision)}::bit", "false"
+    return None
+
+
 def _is_money(column: Column) -> bool:
     return column.kind is Kind.TEXT and column.declared == "money"
 
