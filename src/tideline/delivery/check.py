@@ -17,7 +17,7 @@ class Check(Delivery):
             return True
 
     def _attempt(self, database: Database) -> None:
-        plans = self._compare(database, self._status_table(database))
+        plans = self._compare(database, self._status_table(database), self._other_writers(database))
         self.counts.update(planned_counts(plans))
         self._reshaped = {plan.name for plan in plans if plan.layout.is_new or plan.layout.added}
         self.is_equal = not (self._reshaped or self._tally.written)

@@ -145,6 +145,16 @@ class Request:
     def sources(self) -> list[Source]:
         return [*self.sets, self.parent, *self.related]
 
+    @property
+    def with_hashes(self) -> list[Source]:
+        """The sources in which a hash stands for the row. A set's id is one.
+
+        A row that was kept while it was missing has missed any change of code, so its hash is no
+        proof.
+        """
+        tables = (self.parent, *self.related)
+        return [*self.sets, *(one for one in tables if one.compare and not one.keeps_rows)]
+
 
 @dataclass
 class Counts:

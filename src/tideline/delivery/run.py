@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 import duckdb
 
+from tideline.delivery.compare import recheck
 from tideline.delivery.compare.changes import Changes
 from tideline.delivery.compare.kept_rows import with_related_rows_kept
 from tideline.delivery.compare.plan import Plan
@@ -22,6 +23,7 @@ from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import Busy, Database, Duplicate, OutOfTouch, TooSlow, Unready
 from tideline.delivery.guard.refusals import Guards
 from tideline.delivery.inspect.last_delivery import now
+from tideline.delivery.inspect.other_writers import OtherWriters
 from tideline.delivery.order.stages import in_order
 from tideline.delivery.report import dry_run
 from tideline.delivery.report.progress import Reporter, moment_in
@@ -91,7 +93,8 @@ class Delivery:
         statuses = self._status_table(database)
         guards = Guards(self._url, self.request, settings, statuses.rows)
         guards.refuse_older_data()
-        plans = self._compare(database, statuses)
+        others = self._other_writers(database)
+        plans = self._compare(database, statuses, others)
         sets, tables = self._split(plans)
         cascades = guards.refuse_unsafe(sets, tables)
         self._warn(plans)
@@ -114,7 +117,7 @@ class Delivery:
             if any(plan.changes or plan.layout.is_new or plan.layout.added for plan in plans):
                 self._create_tables(writer, definitions, statuses, plans)
                 report(is_finished=False)
-            with self._reporting(writer, report):
+            with self._reporting(writer, report), self._noting_writes(others, plans):
                 writer.execute_each(definitions.additions)
                 self._write_rows(writer, script, plans)
                 self._read_back(plans, cascades)
@@ -161,12 +164,18 @@ class Delivery:
     def _status_table(self, database: Database) -> StatusTable:
         return StatusTable(database, self.request, self._started_at, self._control.warn)
 
-    def _compare(self, database: Database, statuses: StatusTable) -> list[Plan]:
+    def _other_writers(self, database: Database) -> OtherWriters:
+        return OtherWriters(database, (one.table for one in self.request.with_hashes), self.counts)
+
+    def _compare(
+        self, database: Database, statuses: StatusTable, others: OtherWriters
+    ) -> list[Plan]:
         plans = Planning(
             self._duck,
             database,
             self.request,
             statuses.rows,
+            others,
             self._created,
             self.settings,
             self._control,
@@ -211,6 +220,23 @@ class Delivery:
                 report(is_finished=False)
             raise
         report(is_finished=True)
+
+    @contextmanager
+    def _noting_writes(self, others: OtherWriters, plans: Sequence[Plan]) -> Iterator[None]:
+        """So that the next run can tell this one's writes from anyone else's."""
+
+        def save() -> None:
+            for plan in plans:
+                if plan.row_count > recheck.SLICE_ROWS:
+                    others.save(plan.name, plan.slices_compared, self._control)
+
+        try:
+            yield
+        except OutOfTime:
+            with suppress(OutOfTouch):
+                save()
+            raise
+        save()
 
     def _write_rows(self, writer: Writer, script: Sequence[Changes], plans: Sequence[Plan]) -> None:
         sets, (parent, *_) = self._split(plans)

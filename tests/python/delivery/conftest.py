@@ -41,3 +41,10 @@ def either(request):
 def server(request):
     """Deliveries to each kind of server in turn."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def unseen_edits(monkeypatch):
+    """Servers that keep no evidence of writes, as after their counters are lost."""
+    for catalog in ("mysql.catalog.MySqlCatalog", "postgres.catalog.PostgresCatalog"):
+        monkeypatch.setattr(f"tideline.delivery.databases.{catalog}.writes", lambda *_: None)

@@ -33,9 +33,10 @@ def holds(target, sql):
 
 
 @pytest.fixture
-def large(either, monkeypatch):
-    """Day 1 in a table of which no slice is compared, so that only the checksum finds an edit."""
+def large(either, monkeypatch, unseen_edits):
+    """Day 1 in a table of which no row is compared in full, so only the checksum finds an edit."""
     monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICES", 10**9)
     either.deliver(day(1), day=1, **BY_HASH)
     return either
 
@@ -91,7 +92,7 @@ def test_a_row_deleted_after_the_planning_does_not_come_back_as_half_a_row(large
 
 
 def test_the_slice_covers_the_columns_that_an_update_leaves_out(large, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 100)
+    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICES", 3)
     large.query("update t set name = 'edited'")
     everything = second_day(renamed="false", recounted="true")
     large.deliver(**everything)

@@ -123,6 +123,12 @@ class Harness:
             finally:
                 control.stop.set()
 
+    def settle(self):
+        """PostgreSQL counts a session's writes when it ends, a moment after its client has gone."""
+        others = "datname = current_database() and pid != pg_backend_pid()"
+        if self.pick(pg=True, other=False):
+            until(lambda: not self.count(others, "pg_stat_activity"))
+
     def count(self, where="true", table="t"):
         return self.query(f"select count(*) from {table} where {where}")[0][0]
 

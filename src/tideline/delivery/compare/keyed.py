@@ -53,11 +53,9 @@ class KeyedPlanner:
         self._held, self._differences = self.pair.temp("held"), self.pair.temp("differences")
         self._first = self.pair.names[self._layout.key[0]]
 
-    def plan(self, hashes: Sequence[Column] | None) -> Plan:
-        """Diff by key and by the columns in `hashes`, or by all of them for None."""
+    def plan(self, hashes: Sequence[Column] | None = None, slices: range = range(0)) -> Plan:
+        """Diff by key and by all columns or, but for some slices of the rows, by `hashes`."""
         pair, layout = self.pair, self._layout
-        if layout.source.keeps_rows:
-            hashes = None  # A row that was missing for a while has missed the changes of code.
         counts_values = self.counts_values and hashes is None
         compared = layout.columns if hashes is None else hashes
         compared = [c for c in compared if c not in layout.key and c not in self.ignored]
@@ -71,7 +69,7 @@ class KeyedPlanner:
             found = self._find_differences(compared)
         patched = mark_patches(pair, self.ignored) if found[Change.UPDATE] else ()
         if hashes is not None and (
-            reason := reason_to_doubt(pair, self.ignored, patched, self.counts_values)
+            reason := reason_to_doubt(pair, slices, self.ignored, patched, self.counts_values)
         ):
             raise HashInDoubt(reason)
         if layout.watched:
@@ -106,7 +104,7 @@ class KeyedPlanner:
             filled,
             lost,
             unused_count,
-            is_by_hash=hashes is not None,
+            slices_compared=len(slices),
             ignored=tuple(self.ignored),
             kept_count=kept_count,
         )

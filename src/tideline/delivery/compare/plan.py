@@ -26,8 +26,8 @@ class Plan:
     lost_groups: Mapping[str, int] = field(default_factory=dict)
     # Rows of sets that the source no longer has. They wait until no parent points to them.
     unused_count: int = 0
-    # Whether rows with an equal hash were taken to be equal.
-    is_by_hash: bool = False
+    # Where rows with an equal hash were taken to be equal, the slices that were compared in full.
+    slices_compared: int = 0
     # The columns that were allowed to differ.
     ignored: tuple[Column, ...] = ()
     # SQL over `pairs` for the text that deletes a row which has no key.
@@ -47,6 +47,10 @@ class Plan:
     @property
     def layout(self) -> Layout:
         return self.pair.layout
+
+    @property
+    def is_by_hash(self) -> bool:
+        return bool(self.slices_compared)
 
     @property
     def name(self) -> str:

@@ -22,6 +22,7 @@ from tideline.delivery.databases.base import Database
 from tideline.delivery.inspect.keys import key_needed, needs_key
 from tideline.delivery.inspect.last_delivery import Status
 from tideline.delivery.inspect.layout import Layout, match, naming_wider_types, relate
+from tideline.delivery.inspect.other_writers import OtherWriters
 from tideline.delivery.request import Request, Source
 from tideline.delivery.settings import Settings
 from tideline.errors import TidelineError
@@ -33,6 +34,7 @@ class Planning:
     database: Database
     request: Request
     statuses: Mapping[str, Status]
+    other_writers: OtherWriters
     # Tables that this run has created, whether or not it got to note that.
     created: Collection[str]
     settings: Settings
@@ -116,27 +118,36 @@ class Planning:
             # A table with no status row has nowhere to note how far the last run came.
             start_anywhere=bool(self.settings.budget) and not (status or layout.is_owned),
         )
-        # A small table is compared whole, which costs no more than a slice of it.
-        if (
-            status
-            and status.vouches_for(layout, self.request.code)
-            and status.row_count > recheck.SLICE_ROWS
-            and layout.has_row_key
-            and (is_set or source.compare)
-            and not (is_thorough or layout.is_new or layout.added)
-        ):
-            hashes, whole = layout.table.named(source.compare), with_server_formats(pair)
-            # A spread is in no hurry, and may have lent out the warehouse with the day before.
-            day = None if self.settings.spread else expected_day(source, status, self.request.as_of)
-            if day and hashes:
-                shortcut = partial(by_day_before, day=day, hashes=hashes, log=self.control.log)
-                whole = _narrowed(whole, shortcut)
+        if status and not is_thorough and self._hashes_would_do(layout, status):
             try:
-                return replace(planner, pair=whole).plan(hashes)
+                return self._plan_by_hash(planner, status)
             except HashInDoubt as doubt:
                 self.control.log(f"{source.table}: {doubt}. Comparing every row.")
         pair = _narrowed(pair, partial(by_row_texts, ignored=planner.ignored))
-        return replace(planner, pair=with_server_formats(pair)).plan(hashes=None)
+        return replace(planner, pair=with_server_formats(pair)).plan()
+
+    def _hashes_would_do(self, layout: Layout, status: Status) -> bool:
+        return (
+            layout.source in self.request.with_hashes
+            and status.vouches_for(layout, self.request.code)
+            # A small table is compared whole, which costs no more than a slice of it.
+            and status.row_count > recheck.SLICE_ROWS
+            and layout.has_row_key
+            and not (layout.is_new or layout.added)
+        )
+
+    def _plan_by_hash(self, planner: KeyedPlanner, status: Status) -> Plan:
+        layout, source = planner.pair.layout, planner.pair.layout.source
+        if reason := self.other_writers.reason_to_doubt(source.table):
+            raise HashInDoubt(reason)
+        hashes, pair = layout.table.named(source.compare), with_server_formats(planner.pair)
+        # A spread is in no hurry, and may have lent out the warehouse that holds the day before.
+        day = None if self.settings.spread else expected_day(source, status, self.request.as_of)
+        if day and hashes:
+            shortcut = partial(by_day_before, day=day, hashes=hashes, log=self.control.log)
+            pair = _narrowed(pair, shortcut)
+        slices = recheck.next_slices(self.other_writers.slices_done(source.table), status.row_count)
+        return replace(planner, pair=pair).plan(hashes, slices)
 
     def _may_remove(self, layout: Layout) -> bool:
         is_set = layout.source in self.request.sets

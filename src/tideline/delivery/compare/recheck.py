@@ -11,18 +11,28 @@ from tideline.delivery.compare.plan import Plan, count_filled, filled_marks
 from tideline.delivery.schema import Column
 from tideline.errors import TidelineError
 
-SLICE_ROWS = 100_000
+# Each run compares the next slices in every column: at least one, and about this many rows.
+SLICES, SLICE_ROWS = 30, 100_000
 # A slice only estimates how full a column is, so it raises its doubt this much early.
 MARGIN = 1.3
 
 
+def next_slices(done: int, row_count: int) -> range:
+    return range(done, done + max(1, SLICES * SLICE_ROWS // row_count))
+
+
 def reason_to_doubt(
-    pair: TablePair, ignored: Sequence[Column], patched: Sequence[Column], counts_values: bool
+    pair: TablePair,
+    slices: range,
+    ignored: Sequence[Column],
+    patched: Sequence[Column],
+    counts_values: bool,
 ) -> str | None:
-    """Why `held` and `differences` are not enough to go by, from a random slice of the rows."""
+    """Why `held` and `differences` are not enough to go by, from some slices of the rows."""
     day = pair.narrowing and pair.narrowing.day
     rows = pair.comparable(day.relation) if day else pair.temp("held")
-    size = pair.create("slice", f"select {pair.key} from {rows} using sample {SLICE_ROWS} rows")
+    is_chosen = f"hash({pair.key}) % {SLICES} in {[number % SLICES for number in slices]}"
+    size = pair.create("slice", f"select {pair.key} from {rows} where {is_chosen}")
     _read_rows(replace(pair, narrowing=None), "slice", are_few=True)
     is_changed = f"join {pair.temp('differences')} as found on {pair.same_key('side', 'found')}"
     columns = _differing(pair, ignored, f"anti {is_changed}")

@@ -2,8 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from tideline.delivery.schema import Column, ForeignKey, KeyPart, Table
+
+
+@dataclass(frozen=True)
+class Writes:
+    """A server's cheap evidence of the writes to a table."""
+
+    # Changes when the table is replaced and, on a server that counts no rows, with any write.
+    stamp: str
+    # The rows inserted, updated and deleted so far.
+    row_count: int | None = None
+    # False while one more write could leave the stamp as it is.
+    is_settled: bool = True
 
 
 class Catalog(ABC):
@@ -35,6 +48,10 @@ class Catalog(ABC):
 
     def why_append_only(self, table: Table) -> str | None:
         """Why the server would refuse to update or delete its rows, and the cure."""
+        return None
+
+    def writes(self, name: str) -> Writes | None:
+        """None if there is no such table, or the database keeps no evidence."""
         return None
 
     def without_schema(self, name: str) -> str:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from tideline.delivery.databases.base import Denied, OutOfTouch
-from tideline.delivery.databases.base.catalog import Catalog
+from tideline.delivery.databases.base.catalog import Catalog, Writes
 from tideline.delivery.databases.mysql import types
 from tideline.delivery.databases.mysql.session import MySqlSession
 from tideline.delivery.schema import Column, ForeignKey, Index, KeyPart, Table, UniqueKey, mentioned
@@ -146,6 +146,16 @@ class MySqlCatalog(Catalog):
         except TidelineError as error:
             return isinstance(error, Denied)
         return False
+
+    def writes(self, name: str) -> Writes | None:
+        if not self._session.is_mariadb:
+            self._session.query("set session information_schema_stats_expiry = 0")
+        for created, updated, is_recent in self._session.query(
+            "select create_time, update_time, update_time >= now() from information_schema.tables"
+            f" where table_schema = database() and table_name = {quoted(name)}"
+        ):
+            return Writes(f"{created} {updated}", is_settled=is_recent != "1")
+        return None
 
     def _id(self, database: str, table: str) -> str:
         spelled = str.lower if self._session.ignores_table_case else str

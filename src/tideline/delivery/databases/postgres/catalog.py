@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from tideline.delivery.databases.base import Denied
-from tideline.delivery.databases.base.catalog import Catalog
+from tideline.delivery.databases.base.catalog import Catalog, Writes
 from tideline.delivery.databases.postgres.names import RELATIONS
 from tideline.delivery.databases.postgres.session import NotPossible, PostgresSession
 from tideline.delivery.databases.postgres.types import TYPE_FACTS, typed_column
@@ -30,6 +30,13 @@ TREE = "(select {oid}::oid union select relid::oid from pg_partition_tree({oid})
 RELATION = f"""
     select pg_class.oid, relkind, relispopulated from {RELATIONS}
     where nspname = {{schema}} and relname = {{name}} and relkind in ('r', 'p', 'v', 'm', 'f')
+"""
+WRITES = f"""
+    select
+        string_agg(pg_relation_filenode(relid)::text, ' ' order by relid),
+        sum(n_tup_ins + n_tup_upd + n_tup_del)
+    from pg_stat_user_tables
+    where relid in {TREE} and current_setting('track_counts')::boolean
 """
 ABOUT = f"""
     select
@@ -286,6 +293,11 @@ class PostgresCatalog(Catalog):
                 partition = _which_of([row["partition"]], row["parent_columns"])
                 keys.append(replace(key, parent=self._id(*table), partition=partition))
         return keys
+
+    def writes(self, name: str) -> Writes | None:
+        oid = f"to_regclass({quoted(self._session.names.quote_table(name))})"
+        [(files, row_count)] = self._session.query(WRITES.format(oid=oid))
+        return files and Writes(files, int(row_count))
 
     def key_part(self, table: Table, column: Column) -> KeyPart:
         return self._key_part(column, column.collation)
