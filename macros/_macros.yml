@@ -65,7 +65,7 @@ macros:
 
   - name: dump_files
     description: |
-      A whole model: one row for each JSON, CSV, TSV or Parquet file that a folder has ever had. It
+      A whole model: one row for each data file that a folder has ever had. It
       refuses a file that did not arrive whole, and tells of one that looks like data and is not read.
 
       ```sql
@@ -89,8 +89,9 @@ macros:
 
   - name: materialization_incremental_partitions_default
     description: |
-      Builds only the partitions whose version has changed. `meta.partition_by` names the partition
-      column, and `meta.versions` the model that gives each partition's version. In one transaction
+      Builds only the partitions whose version, or whose code, has changed. One whose version is
+      null keeps its rows. `meta.partition_by` names the partition column, and `meta.versions` the
+      model that gives each partition's version, of the rows that meet `meta.versions_where`. In one transaction
       it deletes outdated partitions, inserts their new rows, runs the post-hooks and records the
       versions. See docs/how-it-works.md.
 
@@ -123,9 +124,11 @@ macros:
 
   - name: newest_dump
     description: |
-      A whole model: reads each new day of a dump, keeps its history and changes, and is a view of
-      the newest accepted day. It has `snapshot_date`, a column for each field, an id for each list,
-      and a `record_hash` of the record's meaning. See docs/dumps.md.
+      A whole model. Its query turns a dump's lines into typed, hashed records. A build runs it on
+      each new day and stores the records, and the model is a view of the newest accepted day. That
+      has `snapshot_date`, a column for each field, an id for each list, and a `record_hash` of the
+      record's meaning. It also takes the options for reading a file, such as `delimiter` and
+      `date_format`. See docs/dumps.md.
 
       ```sql
       {% raw %}{{ tideline.newest_dump(ref('stg_products__files'), key='sku', fields={
@@ -173,7 +176,7 @@ macros:
       - name: partial_files
         type: optional[string]
         description: >
-          A pattern for the paths of files that are no whole dump, and are refused.
+          A pattern for the paths of files that are no whole dump, and are passed over.
       - name: hashed_in_order
         type: list[string]
         description: >
@@ -194,17 +197,18 @@ macros:
 
   - name: dump_table
     description: |
-      One of the relations that a dump keeps beside its model.
+      A dump's `history` as a subquery: each record of each kept day. Staging models also name its
+      private tables by this.
 
       ```sql
-      {% raw %}select * from {{ tideline.dump_table(ref('catalogue'), 'history') }}{% endraw %}
+      {% raw %}select * from {{ tideline.dump_table(ref('catalogue'), 'history') }} as history{% endraw %}
       ```
     arguments:
-      - {name: dump, type: "relation", description: "A `newest_dump` model."}
+      - {name: dump, type: relation, description: "A `newest_dump` model."}
       - name: name
         type: string
         description: >
-          `history`, `changes`, `changed_values`, `snapshots` or `field_changes`.
+          `history`; or `records`, `lists` or `accepted_days`.
 
   - name: deliver_dump
     description: |
@@ -228,6 +232,11 @@ macros:
       - name: values
         type: list[string]
         description: SQL expressions; give a list by its set id.
+      - name: by_name
+        type: dict[string, string]
+        description: >
+          More expressions, each under a name. One counts only where it has a value, so adding it
+          changes no other row's hash.
 
   - name: refuse
     description: |
@@ -290,6 +299,125 @@ macros:
       ```
     arguments:
       - {name: source, type: string, description: "The source's folder, such as `ip_feed`."}
-      - {name: day, type: "optional[string]", description: Every file with this date in its path.}
+      - {name: day, type: "optional[string]", description: Every file of this day.}
       - {name: file, type: "optional[string]", description: "One file, below the source's folder."}
-      - {name: undo, type: boolean, description: Take a withdrawal back.}
+      - {name: undo, type: bool, description: Take a withdrawal back.}
+
+  - name: dump_days
+    description: |
+      A whole model: one row for each accepted day of a dump. Its `version` names the two days that
+      are compared, and is null once the records of either have been pruned.
+
+      ```sql
+      {% raw %}{{ tideline.dump_days(ref('catalogue')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: dump, type: relation, description: "A `newest_dump` model."}
+
+  - name: dump_history
+    description: |
+      A whole model: each record of each kept day, as it was.
+
+      ```sql
+      {% raw %}{{ tideline.dump_history(ref('catalogue')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: dump, type: relation, description: "A `newest_dump` model."}
+
+  - name: dump_change_log
+    description: |
+      A whole model, and the one that compares two days: one row for each day and key that changed.
+      It is built a day at a time, and a day keeps its rows when its records are pruned.
+
+      ```sql
+      {% raw %}{{ tideline.dump_change_log(ref('catalogue__days')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: days, type: relation, description: "A `dump_days` model."}
+
+  - name: dump_change_counts
+    description: |
+      A whole model: how many records changed on each day, for each combination of fields. It is
+      kept for good.
+
+      ```sql
+      {% raw %}{{ tideline.dump_change_counts(ref('catalogue__days'), ref('int_catalogue__changes')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: days, type: relation, description: "A `dump_days` model."}
+      - {name: change_log, type: relation, description: "A `dump_change_log` model."}
+
+  - name: dump_changes
+    description: |
+      A whole model: one row for each day and changed record, with `change` and the `changed_fields`
+      that are not ignored, for `keep_changes` days.
+
+      ```sql
+      {% raw %}{{ tideline.dump_changes(ref('catalogue__days'), ref('int_catalogue__changes')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: days, type: relation, description: "A `dump_days` model."}
+      - {name: change_log, type: relation, description: "A `dump_change_log` model."}
+
+  - name: dump_snapshots
+    description: |
+      A whole model: one row for each day, with its counts of inserted, updated, removed and
+      unchanged records.
+
+      ```sql
+      {% raw %}{{ tideline.dump_snapshots(ref('catalogue__days'), ref('int_catalogue__change_counts')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: days, type: relation, description: "A `dump_days` model."}
+      - {name: change_counts, type: relation, description: "A `dump_change_counts` model."}
+
+  - name: dump_field_changes
+    description: |
+      A whole model: one row for each day and field, with how often that field changed.
+
+      ```sql
+      {% raw %}{{ tideline.dump_field_changes(ref('catalogue__days'), ref('int_catalogue__change_counts')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: days, type: relation, description: "A `dump_days` model."}
+      - {name: change_counts, type: relation, description: "A `dump_change_counts` model."}
+
+  - name: dump_changed_values
+    description: |
+      A whole model: one row for each day, record and changed field, with its old and new value
+      while both days are kept.
+
+      ```sql
+      {% raw %}{{ tideline.dump_changed_values(
+          ref('catalogue__changes'), ref('catalogue__history'), ref('catalogue__snapshots')
+      ) }}{% endraw %}
+      ```
+    arguments:
+      - {name: changes, type: relation, description: "A `dump_changes` model."}
+      - {name: history, type: relation, description: "A `dump_history` model."}
+      - {name: snapshots, type: relation, description: "A `dump_snapshots` model."}
+
+  - name: dump_versions
+    description: |
+      A whole model: every version that each record has had, for good. `valid_from` is the first day
+      that had it, and `valid_to` the first that did not, or null. A change in an ignored field
+      makes no new version.
+
+      ```sql
+      {% raw %}{{ tideline.dump_versions(ref('catalogue')) }}{% endraw %}
+      ```
+    arguments:
+      - {name: records, type: relation, description: "A `newest_dump` model."}
+
+  - name: erase_history
+    description: |
+      Run with `dbt run-operation`. Says what the warehouse holds of a dump and, once confirmed,
+      erases it: its days, changes and versions. The next build reads the files that are still
+      there.
+
+      ```sh
+      dbt run-operation erase_history --args '{dump: catalogue}'
+      ```
+    arguments:
+      - {name: dump, type: string, description: "The name of a `newest_dump` model."}
+      - {name: confirm, type: bool, description: Erase it.}

@@ -1,8 +1,7 @@
 {% macro dump_list(dump, column, member='member') -%}
 {%- do config(materialized='table', meta={'dump_list': column}) -%}
 {%- if not execute %}{{ return('select * from ' ~ dump) }}{% endif -%}
-{%- set node = tideline.dump_behind(model) -%}
-{%- set lists = node.config.meta.dump.fields | selectattr('is_list') | list -%}
+{%- set lists = tideline.declaration(dump).lists -%}
 {%- set field = lists | selectattr('column', 'eq', column) | first -%}
 {%- if not field -%}
     {%- do exceptions.raise_compiler_error(
@@ -14,11 +13,7 @@
 with
 
 sets as (
-    {% if (dump.schema, dump.identifier) == (node.schema, node.alias) -%}
-    select {{ field.stored }} as canonical_set from {{ tideline.dump_table(dump, 'sets') }}
-    {%- else -%}
-    select {{ tideline.quoted_name(column) }} as canonical_set from {{ dump }}
-    {%- endif %}
+    select {{ field.quoted }} as canonical_set from {{ dump }}
 ),
 
 members as (
@@ -27,7 +22,7 @@ members as (
 
 select
     canonical_set_id as {{ tideline.quoted_name(field.compared) }},
-    position as {{ tideline.own_name('position', members) }}
+    position as {{ field.position_column(member) }}
     {%- for name, type in members.items() %},
     {%- set value = 'member.' ~ tideline.quoted_name(name) if is_object else 'member' %}
     {{ value if type is string else tideline.json_of(value) }} as {{ tideline.quoted_name(name) }}

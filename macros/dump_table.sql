@@ -1,5 +1,4 @@
 {% macro dump_table(dump, name) %}
     {#- In a unit test, the given rows stand for the table. -#}
-    {%- if dump.is_cte %}{{ return(dump) }}{% endif -%}
-    {{ return(api.Relation.create(dump.database, dump.schema, dump.identifier ~ '__' ~ name, 'table')) }}
+    {{ return(tideline.dump_books('table', dump, name=name) if execute and not dump.is_cte else dump) }}
 {% endmacro %}

@@ -4,10 +4,11 @@ with
 
 compared_days as (
     select
-        snapshot_date,
-        comparison_id || {{ text_literal(var('ignored_fields') | string) }} as version
-    from {{ dump_table(ref('stg_ip_feed__records'), 'snapshots') }}
-    where has_changes
+        dumps.snapshot_date,
+        built.version || dumps.ignored_fields as version
+    from {{ built_partitions(ref('int_ip_feed__changes')) }} as built
+    inner join {{ ref('stg_ip_feed__days') }} as dumps on built.snapshot_date = dumps.snapshot_date
+    where dumps.keeps_changes and built.version like dumps.comparison || '%'
 )
 
 {{ dump_parts(ref('ip_history'), ref('stg_ip_feed__records'), days='is_kept') }}

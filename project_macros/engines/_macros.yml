@@ -53,5 +53,17 @@ macros:
       - {name: start, type: string, description: A SQL expression.}
       - {name: end, type: string, description: A SQL expression.}
 
-  - name: not_materialized
-    description: Tells DuckDB not to hold a CTE that is read twice. Spark never does.
+  - name: extracted
+    description: The pattern's first group, or empty text.
+    docs: {show: false}
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+      - name: pattern
+        type: string
+        description: A regular expression that RE2 and Java read alike.
+
+  - name: local_rows
+    description: As `query_rows`, for a query that only DuckDB and tideline's plugins can answer.
+    docs: {show: false}
+    arguments:
+      - {name: sql, type: string, description: A query.}

@@ -38,3 +38,7 @@ macros:
 
   - name: ip_feed_lists
     description: The columns of the feed that are lists.
+
+  - name: ip_feed_compared_columns
+    description: >
+      Each field's name in the dump, in order, with the column by which two days are compared.

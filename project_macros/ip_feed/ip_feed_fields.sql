@@ -51,3 +51,13 @@
     {%- for column, field in ip_feed_fields().items() if field.type is not string %}{% do lists.append(column) %}{% endfor -%}
     {{ return(lists) }}
 {% endmacro %}
+
+
+{% macro ip_feed_compared_columns() %}
+    {%- set columns = {} -%}
+    {%- for column, field in ip_feed_fields().items() -%}
+        {%- set name = field.path if field.path is string else field.path[0] -%}
+        {%- do columns.update({name: column if field.type is string else column ~ '_id'}) -%}
+    {%- endfor -%}
+    {{ return(dict(columns | dictsort)) }}
+{% endmacro %}

@@ -3,7 +3,7 @@ macros:
     description: The rows of a table that the plugin keeps. On Spark, a copy that each call renews.
     arguments:
       - {name: log, type: relation, description: A table of the source `tideline`.}
-      - {name: is_for_view, type: boolean, description: Whether the copy must outlast the run.}
+      - {name: is_for_view, type: bool, description: Whether the copy must outlast the run.}
 
   - name: mart_parts
     description: Lists one file for each partition of a large mart, without reading the mart.

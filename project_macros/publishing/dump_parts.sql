@@ -1,15 +1,15 @@
 {% macro dump_parts(mart, dump, days) -%}
-    {%- set columns = public_columns(dump_behind(model).config.meta.dump) if execute -%}
-    {%- set records = dump_table(dump, 'records') -%}
+    {%- set columns = public_columns(declaration(dump)) -%}
+    {%- set records, accepted_days = dump_table(dump, 'records'), dump_table(dump, 'accepted_days') -%}
     select
         '{{ mart.identifier }}' as mart,
-        '{{ records.identifier }}' as relation,
+        '{{ dump.identifier }}__records' as relation,
         {{ text_literal('(select reading_id, record_id, ' ~ columns ~ ' from ' ~ records ~ ' as records) as records') }} as source,
         'reading_id = ' || reading_id as row_filter,
-        count(*) || ' {{ local_md5(columns ~ dump_behind(model).config.meta.dump.layout) if execute }}' as version,
+        count(*) || ' {{ local_md5(columns ~ declaration(dump).fields ~ declaration(dump).hashed_in_order) if execute }}' as version,
         null::string as joined_on
-    from {{ records }}
-    where exists (select 1 from {{ dump_table(dump, 'snapshots') }} where {{ days }})
+    from {{ records }} as records
+    where exists (select 1 from {{ accepted_days }} as days where {{ days }})
     group by reading_id
     union all
     select
@@ -19,7 +19,7 @@
         'true' as row_filter,
         {{ joined('reading_id::string', ',', order_by='reading_id::string') }} as version,
         '{{ is_listed("record_id") }}' as joined_on
-    from {{ dump_table(dump, 'snapshots') }}
+    from {{ accepted_days }} as days
     where {{ days }}
     having count(*) > 0
 {%- endmacro %}

@@ -134,3 +134,25 @@ macros:
     description: Each row of some Parquet files as a JSON `record`, with its `source_file`.
     arguments:
       - {name: files, type: "list[any]", description: One of `typed_groups`.}
+
+  - name: date_in_path
+    description: The last `20230625` or `2023-06-25` in a path as a date, or null.
+    docs: {show: false}
+    arguments:
+      - {name: path, type: string, description: A SQL expression.}
+
+  - name: file_list
+    description: One attribute of each file, as a SQL list.
+    docs: {show: false}
+    arguments:
+      - name: files
+        type: list[dict[string, any]]
+        description: Rows of a files model, as `files_to_stage` gives them.
+      - {name: attribute, type: string, description: A column of the files model.}
+
+  - name: read_typed
+    description: The rows of Parquet files of one layout or, on Spark, of a table's partitions.
+    docs: {show: false}
+    arguments:
+      - {name: files, type: any, description: Rows of the files model.}
+      - {name: with_source, type: bool, description: Whether to add `source_file`.}

@@ -7,7 +7,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TextIO, TypedDict
+from typing import TypedDict
 
 import xxhash
 
@@ -93,11 +93,6 @@ def inspect_files(paths: list[str], longest_line: int) -> list[Inspection]:
         return list(pool.map(lambda path: _inspect(path, longest_line), paths))
 
 
-def open_text(path: str) -> TextIO:
-    # The engine reports bytes that are not UTF-8.
-    return io.TextIOWrapper(_open(path), encoding="utf-8-sig", errors="replace", newline="")
-
-
 def _listing(folder: Path, path: Path) -> Listing | None:
     fault = None
     try:
@@ -163,10 +158,6 @@ def _checksum(file: io.BufferedReader, longest_line: int) -> str:
     if not byte_count:
         raise Refusal("is empty")
     return digest.hexdigest()
-
-
-def _open(path: str) -> io.BufferedReader:
-    return unpacking(Path(path).open("rb"), packing_of(Path(path)))
 
 
 def _raise(error: OSError) -> None:

@@ -12,14 +12,16 @@ from contextlib import contextmanager
 
 import duckdb
 import pytest
-from dumps.shop import new_shop
+from dumps.shop import add_history, new_shop
 from support.project import ROOT
 
 from tideline.sample.ip_feed import Feed
 
-FORMAT_1, FORMAT_2 = "cb6718e", "561391a"
+FORMAT_1, FORMAT_2, FORMAT_3 = "cb6718e", "561391a", "2fc3320"
 # Marts, or columns as `mart.column`, whose values differ from the release's on purpose.
-CHANGED = ["outage_signals", "outage_alarms"]
+CHANGED = ["outage_signals", "outage_alarms", "outage_hours", "outage_cities"]
+# These tell of the builds, and not of the data.
+OF_THE_RUN = ("deliveries", "alerts", "source_freshness")
 NEXT_DAY = "20240604"
 
 
@@ -57,9 +59,9 @@ def rows_in_one_only(old, new):
     """For each mart of the old warehouse, the number of rows that only one of the two has."""
     found = {}
     with duckdb.connect(old, read_only=True) as before, duckdb.connect(new, read_only=True) as now:
-        for mart, columns in before.sql("""
+        for mart, columns in before.sql(f"""
             select table_name, list(column_name) from information_schema.columns
-            where table_schema = 'marts' and table_name != 'deliveries' group by 1
+            where table_schema = 'marts' and table_name not in {OF_THE_RUN} group by 1
         """).fetchall():
             if mart not in CHANGED:
                 kept = ", ".join(f'"{c}"' for c in columns if f"{mart}.{c}" not in CHANGED)
@@ -89,8 +91,9 @@ def written_tables(database):
             tables.add(found[1].decode())
 
 
-def test_a_released_warehouse_and_serving_database_carry_on(tmp_path, project, mariadb):
-    release = checked_out(FORMAT_1, tmp_path)
+@pytest.mark.parametrize("commit", [FORMAT_1, FORMAT_3])
+def test_a_released_warehouse_and_serving_database_carry_on(tmp_path, project, mariadb, commit):
+    release = checked_out(commit, tmp_path)
     project.env["TIDELINE_SERVING_URL"] = mariadb.url
     run_released(release, project, "tideline.cli import main", "sample", "data", "--rows", "1000")
     next_day = shutil.move(project.data / "ip_feed" / NEXT_DAY, project.folder)
@@ -101,7 +104,7 @@ def test_a_released_warehouse_and_serving_database_carry_on(tmp_path, project, m
     warehouse = project.state / "warehouse.duckdb"
     released_warehouse = shutil.copy(warehouse, release)
 
-    mariadb.query("create user upgraded@'127.0.0.1'")
+    mariadb.query("create user if not exists upgraded@'127.0.0.1'")
     mariadb.query(
         f"grant select, insert, update, delete on {mariadb.name}.* to upgraded@'127.0.0.1'"
     )
@@ -132,7 +135,7 @@ def test_the_feeds_history_moves_over_whole_although_the_build_is_killed(tmp_pat
     release = checked_out(FORMAT_2, tmp_path)
     for day in range(5):
         Feed(300).write_day(project.data / "ip_feed", day)
-    marts = ["--select", "+ip_field_changes", "ip_changes", "ip_history", "ip_records"]
+    marts = ["--select", "+ip_field_changes", "+ip_changes", "+ip_history", "ip_records"]
     kept = {"keep_snapshots": 2, "keep_changes": 2, "ignored_fields": ["client.count"]}
     folders = ["--project-dir", release, "--profiles-dir", release / "profiles"]
     for _ in range(2):  # The second run prunes the oldest days.
@@ -151,30 +154,73 @@ def test_the_feeds_history_moves_over_whole_although_the_build_is_killed(tmp_pat
     project.dbt("run", *marts, "ip_snapshots", vars=kept)
 
     assert set(rows_in_one_only(released_warehouse, warehouse).values()) == {0}
-    assert project.query("from duckdb_tables() where table_name like 'int_ip_feed%'") == []
+    assert project.query("from duckdb_tables() where table_name like '%records__change%'") == []
 
 
-def test_the_released_guide_keeps_working_and_keeps_its_day(tmp_path, new_project):
-    release, shop = checked_out(FORMAT_2, tmp_path), new_shop(new_project)
+def follow_guide(release, shop):
     guide = (release / "docs/your-own-dump.md").read_text()
     (shop.folder / "models").mkdir()
     for name, text in re.findall(r"```sql\n-- (\S+)\n(.*?)```", guide, re.DOTALL):
         (shop.folder / name).write_text(text)
-    first_day = re.search(r"```json\n(.*?)```", guide, re.DOTALL)[1]
-    first = shop.write("products/2024-06-01.json", first_day)
+    return re.search(r"```(?:json|csv)\n(.*?)```", guide, re.DOTALL)[1]
+
+
+def build_released(release, shop):
     package = shop.folder / "dbt_packages/tideline"
     package.unlink()
     package.symlink_to(release / "macros")
     run_released(release, shop, "dbt.cli.main import cli", "build")
+    package.unlink()
+    package.symlink_to(ROOT / "macros")
+    shutil.rmtree(shop.data / "products")
+
+
+def test_the_guide_of_format_2_keeps_working_and_keeps_its_day(tmp_path, new_project):
+    release, shop = checked_out(FORMAT_2, tmp_path), new_shop(new_project)
+    first_day = follow_guide(release, shop)
+    shop.write("products/2024-06-01.json", first_day)
+    build_released(release, shop)
     lists = "select sku, tags_id, offers_id from products order by sku"
     before = shop.query(lists)
 
-    package.unlink()
-    package.symlink_to(ROOT / "macros")
-    first.unlink()
+    add_history(shop, "catalogue")
     shop.write("products/2024-06-02.json", first_day.replace("Pan", "Pot"))
     shop.dbt("build")
     assert shop.query(lists) == before
     assert shop.query(
         "select sku, old_value, new_value from catalogue__changed_values where change = 'updated'"
     ) == [("B2", "Pan", "Pot")]
+
+
+def test_the_guide_of_format_3_delivers_and_its_history_waits_for_models(tmp_path, new_project):
+    release, shop = checked_out(FORMAT_3, tmp_path), new_shop(new_project)
+    first_day = follow_guide(release, shop)
+    # Only the last eight of these days keep their records.
+    for day in range(10, 20):
+        shop.write(f"products/2024-06-{day}.csv", first_day.replace("22.00", f"{day}.00"))
+    build_released(release, shop)
+    history = {
+        name: f"select {columns} from catalogue__{name} where snapshot_date < '2024-06-20'"
+        for name, columns in {
+            "changes": "*",
+            "field_changes": "*",
+            "snapshots": "snapshot_date, record_count, inserted, updated, removed, unchanged",
+        }.items()
+    }
+    before = {name: Counter(shop.query(query)) for name, query in history.items()}
+
+    shop.write("products/2024-06-20.csv", first_day)
+    log = shop.dbt("build").log
+    assert "products: 0 inserted, 1 updated, 0 deleted" in log
+    tables = {name for (name,) in shop.query("show tables")}
+    assert not tables & {f"catalogue__{name}" for name in (*history, "history", "changed_values")}
+
+    models = re.findall(r"(\w+\.sql): (\{\{.*?\}\})", log)
+    for name, sql in models:
+        (shop.folder / "models" / name).write_text(sql)
+    assert "add these models" not in shop.dbt("build").log
+    assert {name: Counter(shop.query(query)) for name, query in history.items()} == before
+    assert shop.query(
+        "select old_value, new_value from catalogue__changed_values"
+        " where snapshot_date = '2024-06-20'"
+    ) == [("19.00", "22.00")]

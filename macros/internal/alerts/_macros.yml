@@ -7,7 +7,7 @@ macros:
     arguments:
       - {name: sql, type: string, description: The alerts.}
       - {name: kind, type: string, description: The kind of those rows that name none.}
-      - {name: is_model, type: boolean, description: "Whether the rows are a model's, not a hook's."}
+      - {name: is_model, type: bool, description: "Whether the rows are a model's, not a hook's."}
       - {name: newest_day, type: "optional[string]", description: The day that the data reaches.}
 
   - name: newest_day_of

@@ -13,11 +13,6 @@
 {%- endmacro %}
 
 
-{% macro list_of_reading(reading_id, relation=none) -%}
-    (select block, bits from {{ tideline.dump_table(relation or this, 'lists') }} where reading_id = {{ reading_id or 0 }})
-{%- endmacro %}
-
-
 {% macro list_without(list, other) -%}
     (
         select block, list.bits & ~coalesce(other.bits, 0) as bits
@@ -28,10 +23,21 @@
 {%- endmacro %}
 
 
-{% macro listed_records(list, relation=none) -%}
-    (
-        select records.*
-        from {{ tideline.dump_table(relation or this, 'records') }} as records
-        inner join {{ list }} as list on {{ tideline.is_listed('records.record_id') }}
-    )
+{% macro lists_of_days(dump, condition) -%}
+    select days.snapshot_date, lists.block, lists.bits
+    from {{ tideline.dump_table(dump, 'lists') }} as lists
+    inner join {{ tideline.dump_table(dump, 'accepted_days') }} as days on lists.reading_id = days.reading_id
+    where days.{{ condition }}
+{%- endmacro %}
+
+
+{% macro lists_of_differences(dump) -%}
+    {%- for side, own, other in [('old', 'previous_reading_id', 'reading_id'), ('new', 'reading_id', 'previous_reading_id')] %}
+    select days.snapshot_date, '{{ side }}' as side, own.block, own.bits & ~coalesce(other.bits, 0) as bits
+    from {{ tideline.dump_table(dump, 'accepted_days') }} as days
+    inner join {{ tideline.dump_table(dump, 'lists') }} as own on days.{{ own }} = own.reading_id
+    left join {{ tideline.dump_table(dump, 'lists') }} as other on days.{{ other }} = other.reading_id and own.block = other.block
+    where days.version is not null and own.bits & ~coalesce(other.bits, 0) != 0
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
 {%- endmacro %}

@@ -143,15 +143,6 @@ macros:
         type: string
         description: A regular expression that RE2 and Java read alike.
 
-  - name: extracted
-    description: The pattern's first group, or empty text.
-    docs: {show: false}
-    arguments:
-      - {name: text, type: string, description: A SQL expression.}
-      - name: pattern
-        type: string
-        description: A regular expression that RE2 and Java read alike.
-
   - name: joined
     description: "An aggregate: texts joined in order."
     docs: {show: false}
@@ -199,13 +190,6 @@ macros:
       - {name: list, type: string, description: A SQL expression.}
       - {name: separator, type: string, description: Plain text with no quote.}
 
-  - name: collected
-    description: >
-      An aggregate: the values that are not null as a sorted list, or null if there are none.
-    docs: {show: false}
-    arguments:
-      - {name: value, type: string, description: A SQL expression.}
-
   - name: unnested
     description: In a select list, gives a row for each member of a list.
     docs: {show: false}
@@ -230,12 +214,6 @@ macros:
         type: string
         description: A regular expression that RE2 and Java read alike.
 
-  - name: local_rows
-    description: As `query_rows`, for a query that only DuckDB and tideline's plugins can answer.
-    docs: {show: false}
-    arguments:
-      - {name: sql, type: string, description: A query.}
-
   - name: quick_hash
     description: A 64-bit hash for grouping within one query. It is never stored.
     docs: {show: false}
@@ -254,52 +232,27 @@ macros:
     arguments:
       - {name: sql, type: string, description: A query.}
 
-  - name: append_rows
-    description: Adds a query's rows to a table, by column name.
-    docs: {show: false}
-    arguments:
-      - {name: relation, type: relation, description: The table.}
-      - {name: sql, type: string, description: A query.}
-
-  - name: drop_partitions
-    description: Deletes the rows that have one of some values in a table's partition column.
-    docs: {show: false}
-    arguments:
-      - {name: relation, type: relation, description: The table.}
-      - {name: column, type: string, description: The partition column.}
-      - {name: values, type: "list[any]", description: The partitions.}
-
-  - name: overwrite_partitions
-    description: Replaces some partitions of a table. Each must have a row in the replacement.
-    docs: {show: false}
-    arguments:
-      - {name: relation, type: relation, description: The table.}
-      - {name: column, type: string, description: The partition column.}
-      - {name: values, type: "list[any]", description: The partitions.}
-      - {name: rows, type: relation, description: The replacement.}
-
-  - name: scratch_table
-    description: Commits, stores a query's rows until `drop_scratch_tables`, and gives the table.
-    docs: {show: false}
-    arguments:
-      - {name: name, type: string, description: The name.}
-      - {name: sql, type: string, description: A query.}
-
-  - name: drop_scratch_tables
-    description: Commits, and drops tables that `scratch_table` made.
-    docs: {show: false}
-    arguments:
-      - {name: tables, type: "list[relation]", description: The tables.}
-
-  - name: streamed
-    description: The same rows, as the side of a join that DuckDB does not hold in memory.
-    docs: {show: false}
-    arguments:
-      - {name: rows, type: string, description: A subquery.}
-      - {name: column, type: string, description: Any of its columns.}
-
   - name: quoted_name
     description: A name as an identifier, whatever characters it has.
     docs: {show: false}
     arguments:
       - {name: name, type: string, description: The name.}
+
+  - name: relation_of
+    description: >
+      A model's table or view, which has its rows under `--empty` too.
+    docs: {show: false}
+    arguments:
+      - {name: node, type: "dict[string, any]", description: "An entry of `graph.nodes`."}
+
+  - name: check_contract
+    description: >
+      Fails if a query's columns are not those of the model's contract. Not on Spark.
+    docs: {show: false}
+    arguments:
+      - {name: sql, type: string, description: The query.}
+
+  - name: not_materialized
+    description: >
+      Has DuckDB scan a step again for each use, so that a join can skip most of it.
+    docs: {show: false}

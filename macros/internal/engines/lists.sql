@@ -42,14 +42,6 @@
 {%- endmacro %}
 
 
-{% macro collected(value) -%}
-    {{ tideline.spelled(
-        'list_sort(list({0}) filter (where {0} is not null))',
-        spark='nullif(sort_array(collect_list({0})), array())'
-    ).format(value) }}
-{%- endmacro %}
-
-
 {% macro unnested(list) -%}
     {{ tideline.spelled('unnest', spark='explode') }}({{ list }})
 {%- endmacro %}

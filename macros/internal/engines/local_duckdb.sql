@@ -17,8 +17,3 @@
 {% macro local_literal(value) %}
     {{ return("'" ~ value | replace("'", "''") ~ "'") }}
 {% endmacro %}
-
-
-{% macro local_rows(sql) %}
-    {{ return(adapter.local_rows(sql) if tideline.on_spark() else tideline.query_rows(sql)) }}
-{% endmacro %}

@@ -19,11 +19,6 @@
 {%- endmacro %}
 
 
-{% macro extracted(text, pattern) -%}
-    regexp_extract({{ text }}, {{ tideline.text_literal(pattern) }}, 1)
-{%- endmacro %}
-
-
 {% macro joined(text, separator, order_by) -%}
     string_agg({{ text }}, '{{ separator }}'{{ tideline.spelled(' ', spark=') within group (') }}order by {{ order_by }})
 {%- endmacro %}

@@ -1,10 +1,4 @@
 macros:
-  - name: date_in_path
-    description: The last `20230625` or `2023-06-25` in a path as a date, or null.
-    docs: {show: false}
-    arguments:
-      - {name: path, type: string, description: A SQL expression.}
-
   - name: source_listing
     description: >
       A source's files and, on Spark, the partitions of its table in `source_tables`, as a relation
@@ -52,3 +46,28 @@ macros:
         type: list[string]
         description: The formats to read, plain or gzipped.
       - {name: longest_line, type: integer, description: In bytes; 0 for no limit.}
+
+  - name: unpacked_name
+    description: >
+      A file's name without `.gz` or another packing's ending, in DuckDB's SQL.
+    docs: {show: false}
+    arguments:
+      - {name: file_name, type: string, description: A SQL expression.}
+
+  - name: is_partial
+    description: >
+      In a files model, a condition that holds for a file which every dump of that source names in
+      `partial_files`. In DuckDB's SQL.
+    docs: {show: false}
+    arguments:
+      - {name: file_name, type: string, description: A SQL expression.}
+
+  - name: dump_formats
+    description: >
+      The endings of the files that a dump reads.
+    docs: {show: false}
+
+  - name: longest_line
+    description: >
+      The most bytes that a line of a dump may have.
+    docs: {show: false}

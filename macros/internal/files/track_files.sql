@@ -28,7 +28,7 @@ known as (
 named as (
     select
         *,
-        regexp_replace(file_name, '(?i)\.gz$', '') as source_file,
+        {{ tideline.unpacked_name('file_name') }} as source_file,
         case
             when file_name like '%/' then 'table'
             when is_parquet then 'parquet'
@@ -36,7 +36,7 @@ named as (
         end as file_format
     from listed
     -- A browser holds the final name with an empty file while it downloads.
-    where byte_count > 0 or file_name || '.part' not in (select file_name from listed)
+    where (byte_count > 0 or file_name || '.part' not in (select file_name from listed)) and not {{ tideline.is_partial('file_name') }}
 ),
 
 wanted as materialized (
@@ -45,36 +45,36 @@ wanted as materialized (
         case
             when named.signature in string_split(known.signature, ' ') then known.checksum
             when named.file_name like '%/' then named.signature
-        end as checksum,
-        regexp_matches(named.source_file, '(?i)\.({{ extensions | join("|") }})\.(zip|bz2|xz|zst)$') as is_packed
+        end as checksum
     from named
     left join known on named.source_file = known.source_file
-    where named.file_format in ('{{ extensions | join("', '") }}') or named.file_name like '%/' or is_packed or named.fault is not null
+    where
+        -- Notes and checksums end as some data does.
+        (named.file_format in ('{{ extensions | join("', '") }}') and (may_be_data or named.file_format not in ('txt', 'xlsx', 'zip')))
+        or named.file_name like '%/' or named.fault is not null
 ),
 
 inspections as materialized (
     select unnest(inspect_files(list(path), {{ longest_line }}), recursive := true)
     from wanted
-    where checksum is null and not is_packed and fault is null
+    where checksum is null and fault is null
 ),
 
 inspected as (
     select
         wanted.* replace (coalesce(wanted.checksum, inspections.checksum) as checksum),
-        coalesce(
-            fault, if(is_packed, 'is packed in a way that tideline does not read (only gzip is)', inspections.problem)
-        ) as own_problem
+        coalesce(fault, inspections.problem) as own_problem
     from wanted
     left join inspections on wanted.path = inspections.path
 ),
 
--- A file and its gzipped form are one file. It keeps both signatures, so that neither is read again.
+-- A file and its packed form are one file. It keeps both signatures, so that neither is read again.
 present as (
     select
         * replace (string_agg(signature, ' ' order by file_name) over forms as signature),
         coalesce(
             max(own_problem) over forms,
-            case when count(distinct checksum) over forms > 1 then 'differs from its gzipped form beside it' end
+            case when count(distinct checksum) over forms > 1 then 'differs from its packed form beside it' end
         ) as problem
     from inspected
     window forms as (partition by source_file)

@@ -8,14 +8,14 @@ macros:
         type: any
         description: A type's name, `[type]` for a list, a dict for an object.
 
-  - name: parse_json_lines
+  - name: parsed_lines
     description: >
-      One row per line: a column for each field, the line's `shape` if it is unusual, and its
-      `fault` if it has one.
+      The steps of a query from lines of JSON to typed, canonical records. The last, `checked`, has
+      each line's `fault`, and its `shape` if it is not a usual one.
     docs: {show: false}
     arguments:
-      - {name: lines, type: string, description: A table or a subquery of lines.}
-      - {name: dump, type: "dict[string, any]", description: The result of `declared_dump`.}
+      - {name: lines, type: string, description: The step that has the lines.}
+      - {name: dump, type: any, description: "The result of `declaration`."}
 
   - name: json_shape
     description: The shape of an unusual line, or `broken`.

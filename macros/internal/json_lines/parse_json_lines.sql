@@ -1,6 +1,4 @@
-{% macro parse_json_lines(lines, dump) -%}
-with
-
+{% macro parsed_lines(lines, dump) -%}
 -- One match proves that a line is JSON, with known fields of the right types. Only the other
 -- lines need their shape worked out, which costs several times as much.
 screened as (
@@ -37,6 +35,7 @@ flattened as (
     from decoded
 ),
 
+-- Each value in its type and in one spelling, and each list sorted.
 typed as (
     select
         *
@@ -51,32 +50,35 @@ typed as (
         {%- endif %} as {{ field.stored }}
         {%- endfor %}
     from flattened
-)
+),
 
-select
-    part,
-    line_hash,
-    {{ dump.fields | map(attribute='stored') | join(', ') }},
-    shape,
-    case
-        when shape = 'broken' then 'is not valid JSON'
-        when shape not like '{{ "{%" }}' then 'is not a JSON object'
-        {{ tideline.hidden_shape_faults(dump.line_type) if not tideline.on_spark() }}
-        {%- for field in dump.fields %}
-        {%- set given = 'given_' ~ loop.index %}
-        {%- for condition, fault in tideline.value_faults(given, field.type, field.name) %}
-        when {{ condition }} then {{ tideline.text_literal(fault) }}
-        {%- endfor %}
-        {%- if field.is_key %}
-        when {{ given }} is null then {{ tideline.text_literal('has no ' ~ field.names | join(' or ')) }}
-        {%- endif %}
-        {%- if field.rule %}
-        when {{ given }} is not null and {{ field.stored }} is null
-            then {{ tideline.text_literal('has an invalid ' ~ field.called) }}
-        {%- endif %}
-        {%- endfor %}
-    end as fault
-from typed
+-- A line with a fault stops the build, before anything is stored.
+checked as (
+    select
+        part,
+        line_hash,
+        {{ dump.fields | map(attribute='stored') | join(', ') }},
+        shape,
+        case
+            when shape = 'broken' then 'is not valid JSON'
+            when shape not like '{{ "{%" }}' then 'is not a JSON object'
+            {{ tideline.hidden_shape_faults(dump.line_type) if not tideline.on_spark() }}
+            {%- for field in dump.fields %}
+            {%- set given = 'given_' ~ loop.index %}
+            {%- for condition, fault in tideline.value_faults(given, field.type, field.name) %}
+            when {{ condition }} then {{ tideline.text_literal(fault) }}
+            {%- endfor %}
+            {%- if field.is_key %}
+            when {{ given }} is null then {{ tideline.text_literal('has no ' ~ field.names | join(' or ')) }}
+            {%- endif %}
+            {%- if field.rule %}
+            when {{ given }} is not null and {{ field.stored }} is null
+                then {{ tideline.text_literal('has an invalid ' ~ field.called) }}
+            {%- endif %}
+            {%- endfor %}
+        end as fault
+    from typed
+)
 {%- endmacro %}
 
 

@@ -100,7 +100,7 @@ macros:
       - name: outdated
         type: list[dict[string, any]]
         description: Rows of `changed_partitions`.
-      - {name: is_new, type: boolean, description: Whether to make the table anew.}
+      - {name: is_new, type: bool, description: Whether to make the table anew.}
 
   - name: build_partitions
     description: Builds what is stale, deletes what is no longer listed, and records the versions.
@@ -137,7 +137,7 @@ macros:
     arguments:
       - {name: sql, type: string, description: The model's compiled query.}
       - name: has_gone_partitions
-        type: boolean
+        type: bool
         description: Whether the table holds a partition whose input is gone.
 
   - name: code_version

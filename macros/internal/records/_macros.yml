@@ -7,8 +7,8 @@ macros:
       - name: type
         type: any
         description: A type's name, `[type]` for a list, a dict for an object.
-      - {name: all_sets, type: boolean, description: Whether every list in it is a set.}
-      - {name: is_given, type: boolean, description: Whether it is as the JSON reader gives it.}
+      - {name: all_sets, type: bool, description: Whether every list in it is a set.}
+      - {name: is_given, type: bool, description: Whether it is as the JSON reader gives it.}
       - {name: depth, type: integer, description: Used in recursion.}
 
   - name: canonical_list
@@ -19,8 +19,8 @@ macros:
       - name: type
         type: any
         description: A type's name, `[type]` for a list, a dict for an object.
-      - {name: all_sets, type: boolean, description: Whether every list in it is a set.}
-      - {name: is_given, type: boolean, description: Whether it is as the JSON reader gives it.}
+      - {name: all_sets, type: bool, description: Whether every list in it is a set.}
+      - {name: is_given, type: bool, description: Whether it is as the JSON reader gives it.}
 
   - name: sorted_list
     description: A list's members, in the same order on every engine.
@@ -28,7 +28,7 @@ macros:
     arguments:
       - {name: list, type: string, description: A SQL expression.}
       - {name: member_type, type: any, description: A declared type.}
-      - {name: is_set, type: boolean, description: Whether repeats are dropped.}
+      - {name: is_set, type: bool, description: Whether repeats are dropped.}
 
   - name: scalar_types
     description: Each type that a single value may be declared as, and how it is written in JSON.

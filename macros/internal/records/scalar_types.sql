@@ -55,7 +55,7 @@
     {%- elif type == 'json' -%}
         {{ tideline.with_long_numbers_unquoted(given) }}::json
     {%- elif type in ('date', 'timestamp') -%}
-        ({{ tideline.utc_timestamp(given) }})::{{ type }}
+        ({{ tideline.utc_timestamp(given, is_date=type == 'date') }})::{{ type }}
     {%- elif type.startswith('decimal') -%}
         {#- DuckDB wants room for the 9 of 9.4e-05 before it looks at the exponent. -#}
         coalesce(
@@ -75,7 +75,7 @@
     {%- if type == 'date' -%}
         case
             when length({{ given }}) = 10 and try_cast({{ given }} as date)::string = {{ given }} then false
-            else {{ tideline.utc_timestamp(given) }} != {{ typed }} or {{ typed }} is null
+            else {{ tideline.utc_timestamp(given, is_date=true) }} != {{ typed }} or {{ typed }} is null
         end
     {%- elif type == 'timestamp' -%}
         {{ typed }} is null or {{ tideline.matches(given, '\\.\\d{6}\\d*[1-9]') }}

@@ -1,1 +1,1 @@
-{{ dump_list(ref('stg_ip_feed__records'), 'ai_types', member='ai_type') }}
+{{ dump_list(ref('int_ip_feed__lists'), 'ai_types', member='ai_type') }}

@@ -1,1 +1,1 @@
-{{ dump_list(ref('stg_ip_feed__records'), 'behaviors', member='behavior') }}
+{{ dump_list(ref('int_ip_feed__lists'), 'behaviors', member='behavior') }}

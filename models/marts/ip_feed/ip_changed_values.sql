@@ -1,5 +1,5 @@
-{{ config(materialized='view', meta={'is_portable': true}) }}
+{{ config(meta={'is_portable': true}) }}
 
 -- From marts alone, so that the published copy needs no files for it.
 
-{{ changed_values(ref('ip_changes'), ref('ip_history'), ref('ip_snapshots')) }}
+{{ dump_changed_values(ref('ip_changes'), ref('ip_history'), ref('ip_snapshots')) }}

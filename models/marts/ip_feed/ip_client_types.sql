@@ -1,1 +1,1 @@
-{{ dump_list(ref('stg_ip_feed__records'), 'client_types', member='client_type') }}
+{{ dump_list(ref('int_ip_feed__lists'), 'client_types', member='client_type') }}

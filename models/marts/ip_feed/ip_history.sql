@@ -6,4 +6,4 @@ select
     {{ ip_feed_fields() | join(',\n    ') }},
     {{ ip_feed_lists() | join('_id,\n    ') }}_id,
     record_hash
-from {{ dump_table(ref('stg_ip_feed__records'), 'history') }}
+from {{ ref('stg_ip_feed__history') }}

@@ -1,1 +1,1 @@
-{{ dump_list(ref('stg_ip_feed__records'), 'proxies', member='proxy') }}
+{{ dump_list(ref('int_ip_feed__lists'), 'proxies', member='proxy') }}

@@ -1,1 +1,1 @@
-{{ dump_list(ref('stg_ip_feed__records'), 'risks', member='risk') }}
+{{ dump_list(ref('int_ip_feed__lists'), 'risks', member='risk') }}

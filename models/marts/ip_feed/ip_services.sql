@@ -1,1 +1,1 @@
-{{ dump_list(ref('stg_ip_feed__records'), 'services', member='service') }}
+{{ dump_list(ref('int_ip_feed__lists'), 'services', member='service') }}

@@ -1,3 +1,4 @@
+-- noqa: disable=PRS
 {{ newest_dump(
     ref('stg_ip_feed__files'),
     key='ip',

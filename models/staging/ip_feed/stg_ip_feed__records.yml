@@ -1,10 +1,10 @@
 models:
   - name: stg_ip_feed__records
     description: >
-      One row per address in the newest accepted dump: its record, flat, with sorted lists. Building
-      it reads the new dumps, stores their new records and compares the days. The feed's marts read
-      the tables that it keeps beside it.
-    columns:
+      One row per address in the newest accepted dump: its record, flat, with sorted lists. The
+      compiled query goes from a line of JSON to a typed, hashed record. A build runs it on the
+      lines that the day before lacked, and stores each distinct record once.
+    columns: &columns
       - name: snapshot_date
         description: The dump's date.
       - name: ip
@@ -73,3 +73,7 @@ models:
         description: The id that its list has in `ip_tunnels`; null for an empty list.
       - name: record_hash
         description: 63 bits of an md5 over the meaning of every field that is not ignored.
+
+  - name: stg_ip_feed__history
+    description: One row per kept day and address, with its record as it was on that day.
+    columns: *columns

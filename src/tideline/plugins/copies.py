@@ -13,6 +13,7 @@ from dbt.flags import get_flags
 from dbt_common.events.base_types import EventMsg
 from dbt_common.events.event_manager_client import get_event_manager
 
+from tideline.dumps.graph import is_dump
 from tideline.plugins.lineage import ancestors, callers
 from tideline.storage import copies
 
@@ -41,13 +42,13 @@ _noting = threading.Lock()
 def note_tracker(
     source: str, model_id: str, nodes: Mapping[str, Any], macros: Mapping[str, Any]
 ) -> None:
-    """Note a files model, and the models after it that call `fetch_files`."""
+    """Note a files model, and the dumps and models after it that call `fetch_files`."""
     fetching = callers("macro.tideline.fetch_files", macros)
     readers = {
         id
         for id, node in nodes.items()
         if node["resource_type"] == "model"
-        and fetching.intersection(_macros_of(node))
+        and (is_dump(node) or fetching.intersection(node["depends_on"]["macros"]))
         and model_id in ancestors(id, nodes)
     }
     _note_start(source, model_id, Users({model_id}, readers))
@@ -55,11 +56,6 @@ def note_tracker(
 
 def note_reader(source: str, model_id: str) -> None:
     _note_start(source, model_id, Users(readers={model_id}))
-
-
-def _macros_of(node: Mapping[str, Any]) -> list[str]:
-    materialization = f"macro.tideline.materialization_{node['config']['materialized']}_default"
-    return [*node["depends_on"]["macros"], materialization]
 
 
 def _note_start(source: str, model_id: str, users: Users) -> None:

@@ -49,7 +49,6 @@ class Plugin(BasePlugin):
             side_effects=True,
         )
         reading.add_functions(conn)
-        dumps.add_functions(conn)
 
     def configure_cursor(self, cursor: Any) -> None:
         cursor.execute(reading.TIME_MACROS)
@@ -58,8 +57,11 @@ class Plugin(BasePlugin):
         return reading.ExplainingCursor(cursor)
 
     def store(self, target_config: TargetConfig) -> None:
-        """Answers `fetch_files` and `keep_copies_until_read`, which pass their call as `config`."""
+        """Answers the macros, which pass their call as `config`."""
         call = target_config.config
+        if call["macro"] == "dump_books":
+            call["answer"] = dumps.answer(call)
+            return
         if call["macro"] == "keep_copies_until_read":
             adapter = get_adapter_by_type(call["adapter"])  # type: ignore[no-untyped-call]
             macros = adapter.get_macro_resolver().macros

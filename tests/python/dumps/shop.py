@@ -4,6 +4,8 @@ import json
 
 from support.project import ROOT
 
+from tideline.dumps.report import HISTORY_MODELS
+
 PROFILE = """
 shop:
   outputs:
@@ -41,6 +43,12 @@ def declare(project, name, key, fields, **options):
     add_model(project, f"stg_{name}__files", f"{{{{ tideline.dump_files('{name}') }}}}")
     call = f"newest_dump(ref('stg_{name}__files'), {key!r}, {fields!r}, {arguments})"
     add_model(project, name, f"{{{{ tideline.{call} }}}}")
+
+
+def add_history(project, name):
+    """The models of its changes, as `<name>__changes` and so on, and `<name>_versions`."""
+    for model, call in {**HISTORY_MODELS, "{0}_versions": "dump_versions(ref('{0}'))"}.items():
+        add_model(project, model.format(name), f"{{{{ tideline.{call.format(name)} }}}}")
 
 
 def deliver(project, name, table, lists=()):

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from dumps.shop import declare, deliver, new_shop
+from dumps.shop import add_history, declare, deliver, new_shop
 
 FIELDS = {"id": "integer", "price": "text"}
 
@@ -29,6 +29,7 @@ def shop(new_project):
     shop = new_shop(new_project)
     declare(shop, "stock", "id", FIELDS)
     deliver(shop, "stock", "goods")
+    add_history(shop, "stock")
     return shop
 
 
@@ -72,7 +73,7 @@ def test_a_new_field_writes_only_the_rows_that_have_it_and_a_new_type_loses_noth
     declare(shop, "stock", "id", FIELDS | {"price": "integer"})
     assert "has kept the value 1.5 for price" in shop.dbt("build", ok=False).log
     declare(shop, "stock", "id", FIELDS | {"price": "decimal(4,2)"})
-    shop.dbt("run", "--select", "stock")
+    shop.dbt("run", "--select", "stock+")
     assert shop.query("select sum(price) from stock__history") == [(2 * 95 * 1.5,)]
 
 
@@ -89,10 +90,12 @@ def test_records_and_changes_leave_with_their_retention(shop):
     for days in (range(1, 5), range(5, 9)):
         for day in days:
             shop.write(f"stock/2024060{day}.json", stock(range(6 * day, 6 * day + 10)))
-        shop.dbt("run", "--select", "+stock")
+        # A backlog is pruned once the models have been built from it.
+        shop.dbt("run", "--select", "+stock+")
+        shop.dbt("run", "--select", "+stock+")
         # Two days list 16 of the records so far.
         assert shop.query("select count(*) between 16 and 20 from stock__records") == [(True,)]
     assert sorted(shop.query("select id from stock")) == [(id,) for id in range(48, 58)]
-    logged = "select distinct day(snapshot_date) from stock__change_log order by 1"
+    logged = "select distinct day(snapshot_date) from int_stock__changes order by 1"
     assert shop.query(logged) == [(6,), (7,), (8,)]
     assert shop.query("select sum(removed) from stock__snapshots") == [(7 * 6,)]

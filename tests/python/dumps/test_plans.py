@@ -32,7 +32,7 @@ def statements(shop, start):
 
 
 def test_the_text_of_lines_is_not_held_to_be_sifted(shop):
-    [sift] = statements(shop, "create or replace temp table sifted_lines")
+    [sift] = statements(shop, "create or replace temp table matched_lines")
     with duckdb.connect(shop.state / "warehouse.duckdb") as warehouse:
         warehouse.execute("begin")
         # A right join would build its hash table from the file.

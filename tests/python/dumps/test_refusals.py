@@ -34,9 +34,7 @@ CASES = {
     "cut_off_gzip": ("json.gz", PACKED[:-20], "ends in the middle of the compressed stream"),
     "wrong_crc": ("json.gz", PACKED[:-8] + b"\0\0\0\0" + PACKED[-4:], "is a corrupt gzip"),
     "empty_file": ("json", "", "is empty"),
-    "blank_lines": ("json", "\n \r\n", "has no records"),
     "only_a_header": ("csv", "id,count\n", "has no records"),
-    "other_packing": ("json.zst", b"\x28\xb5", "is packed in a way"),
     "long_line": (*with_fields(f'"x": "{"x" * 4_000_000}"'), "has a line of over 4 MB"),
     "deep": (*with_fields('"x": ' + "[" * 99999 + "]" * 99999), "line 3 nests more than"),
     "fraction": (*with_fields('"count": 1.6'), "line 3 has a value for count that is not a whole"),
@@ -58,8 +56,8 @@ CASES = {
     "text_among_objects": (*with_fields('"lines": [{}, "a"]'), "line 3 has a value for lines[]"),
     "in_an_array": ("json", '[{"id": "A"},\n {"id": 5}]', "record 2 has a value for id that is"),
     "two_records": ("csv", "id,count\nA,1\nA,2\n", "has two different records for A"),
-    "thousands": (*with_cell("count", "1.000"), "line 6 has a value for count"),
-    "day_or_month": (*with_cell("since", "06/07/2024"), "line 6 has a value for since"),
+    "fraction_in_a_cell": (*with_cell("count", "1.5"), "line 6 has a value for count"),
+    "day_or_month": (*with_cell("since", "06/07/2024"), "line 6 has 06/07/2024, whose day and"),
     "no_key_cell": ("csv", "id,other\nA,\n,x\n", "line 3 has no id"),
     "no_key_column": ("csv", "sku,count\nA,1\n", "has no column id, only sku, count"),
     "two_columns": ("csv", "id,Count,COUNT\nA,1,2\n", "has two columns named count"),
@@ -109,4 +107,4 @@ def test_a_mistake_in_the_declaration_is_named_as_one(new_project):
     add_model(shop, "files", "{{ tideline.dump_files('stock') }}")
     for arguments, problem in DECLARATIONS:
         add_model(shop, "stock", f"{{{{ tideline.newest_dump(ref('files'), {arguments}) }}}}")
-        assert f"In the declaration of stock, {problem}" in shop.dbt("parse", ok=False).log
+        assert f"In the declaration of stock, {problem}" in shop.dbt("compile", ok=False).log

@@ -7,7 +7,7 @@ from decimal import Decimal
 import duckdb
 import pytest
 
-from dumps.shop import add_model, declare, deliver, new_shop
+from dumps.shop import add_history, add_model, declare, deliver, new_shop
 
 NAMES = ["line", "record", "shape", "fault", "order", "group", "net-price", "unit price", "No."]
 NAMES += ["record_hash", "snapshot_date", "record_id", "part", "rowid", "it's", 'a "b"', "größe"]
@@ -99,6 +99,8 @@ def built(new_project):
     deliver(shop, "orders", "served", lists=["lines", "kinds"])
     shop.write("orders/20240601.json", ORDER[:-1] + ', "note": {"a": 1}, "Sizes": []}')
 
+    for name in "typed", "named":
+        add_history(shop, name)
     history = "{{ tideline.dump_table(ref('typed'), 'history') }}"
     add_model(shop, "days", f"select count(distinct snapshot_date) from {history}")
     shop.log = shop.dbt("build").log

@@ -4,7 +4,7 @@ from ip_feed import naive
 
 EVERYTHING = ("-s", "source:dumps.ip_feed+")
 STAGING = ("-s", "+stg_ip_feed__records")
-DIFFS = ("-s", "+ip_snapshots", "ip_changes", "ip_history", "ip_records")
+DIFFS = ("-s", "+ip_snapshots", "ip_changes", "+ip_history", "ip_records")
 DIFFS += ("--indirect-selection", "empty")
 
 

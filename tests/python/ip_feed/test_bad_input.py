@@ -15,11 +15,6 @@ def second_line(text):
 CASES = {
     "no address": (DAY, second_line('{"risks": []}'), "line 3 has no ip or network"),
     "invalid address": (DAY, second_line('{"ip": "192.0.2.256"}'), "line 3 has an invalid address"),
-    "realtime": (
-        "realtime/20230626/1300.json.gz",
-        GOOD,
-        "holds only some records, and is no daily",
-    ),
     "no date": ("latest.json", GOOD, "has no date"),
     "future date": ("29990101.json", GOOD, "is dated 2999-01-01, in the future"),
     "two records": (

@@ -92,6 +92,8 @@ def test_retention_bounds_records_but_not_counts(project):
     shown = "select count(distinct snapshot_date) from marts."
     assert project.query(shown + "ip_history") == [(1,)]
     assert project.query(shown + "ip_changes") == [(5,)]
+    # The next build finds that the models have been built from the older days.
+    project.dbt("build", *DIFFS, vars=KEEP_ONE)
     assert feed.staged_days(project) == ["2023-06-16", "2023-06-18"]
 
     # A late day between two pruned ones: they are read again, as long as their files are there.
@@ -99,6 +101,7 @@ def test_retention_bounds_records_but_not_counts(project):
     project.dbt("build", *DIFFS, vars=KEEP_ONE)
     expected |= {"2023-06-11": (3, 2, 0, 1, 1), "2023-06-12": (2, 0, 0, 1, 2)}
     assert feed.snapshots(project) == expected
+    project.dbt("build", *DIFFS, vars=KEEP_ONE)
 
     # Without the files nothing can be compared, and no outdated count is shown.
     shutil.rmtree(project.data / "ip_feed")

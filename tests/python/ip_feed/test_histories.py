@@ -9,7 +9,7 @@ import shutil
 from itertools import pairwise
 
 import pytest
-from dumps.shop import declare, deliver
+from dumps.shop import add_history, declare, deliver
 from support.project import ROOT
 
 from ip_feed import feed, naive
@@ -227,6 +227,7 @@ def test_any_history_ends_equal_to_its_dumps(project, mariadb, seed):
     project.slice_rows = 0  # No row is read back whole that could hide a wrong plan.
     declare(project, "stock", ["shop", "sku"], STOCK)
     deliver(project, "stock", "goods")
+    add_history(project, "stock")
     # A withdrawn day takes the tables back.
     project.env["TIDELINE_ALLOW_OLDER"] = "ip_records,goods"
 

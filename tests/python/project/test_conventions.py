@@ -13,11 +13,16 @@ from support.project import ROOT
 
 from tideline.plugins import files
 
+HISTORY = {
+    *("dump_days", "dump_history", "dump_change_log", "dump_change_counts", "dump_changes"),
+    *("dump_snapshots", "dump_field_changes", "dump_changed_values", "dump_versions"),
+}
 API = {
     *("dump_files", "fetch_files", "newest_dump", "withdraw", "deliver", "reason_to_hold"),
     *("record_hash", "canonical_set", "set_id", "set_members", "diff_records"),
     *("incremental_partitions", "is_stale", "built_partitions", "refuse", "warn"),
-    *("alert", "alerts", "dump_list", "dump_table", "deliver_dump"),
+    *("alert", "alerts", "dump_list", "dump_table", "deliver_dump", "erase_history"),
+    *HISTORY,
 }
 LOOP = "ref('ip_' ~ list)"
 # These name in a comment what their hook or materialization reads.
@@ -105,7 +110,9 @@ def test_the_package_is_its_api_and_the_hidden_helpers_that_it_needs(compiled):
         return set(re.findall(r"tideline\.(\w+)\(", sql))
 
     on_spark = ROOT.glob("src/tideline/plugins/spark/macros/*.sql")
-    needed = API.union(["dump"], *(calls(path.read_text()) for path in on_spark))
+    needed = API.union(["dump", "incremental_versions"], *(calls(p.read_text()) for p in on_spark))
+    for path in ROOT.glob("src/tideline/dumps/*.py"):
+        needed |= set(re.findall(r"macros\.(\w+)\(", path.read_text()))
     while more := set().union(*(calls(macros[name]["macro_sql"]) for name in needed)) - needed:
         needed |= more
     assert needed == package
@@ -118,8 +125,8 @@ def test_no_macro_configures_its_caller_or_hides_a_ref():
         for path in (ROOT / folder).rglob("*.sql")
         if re.search(r"\bconfig\(|\b(ref|source)\('\w", path.read_text())
     }
-    # The first three are whole models. withdraw is an operation.
-    assert found == {"dump_files", "newest_dump", "dump_list", "withdraw"}
+    # withdraw is an operation. The others are whole models.
+    assert found == {"dump_files", "newest_dump", "dump_list", *HISTORY, "withdraw"}
 
 
 def test_the_plugin_leaves_a_users_process_and_folder_alone(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from dumps.shop import add_history
 from support.project import ROOT
 
 GUIDE = (ROOT / "docs/your-own-dump.md").read_text()
@@ -43,6 +44,7 @@ def test_a_price_list_reaches_mariadb_and_its_changes_can_be_read(shop, mariadb)
     assert "Found 4 models" in shop.dbt("build").log
     assert mariadb.query(LOOKUP) == [("kitchen",), ("steel",)]
 
+    add_history(shop, "catalogue")
     reordered = FIRST_DAY.replace('steel"", ""kitchen', 'kitchen"", ""steel')
     shop.write("products/2024-06-02.csv.gz", reordered.replace("22.00", "21.5"))
     assert "products: 0 inserted, 1 updated, 0 deleted" in shop.dbt("build").log

@@ -22,6 +22,7 @@ from tideline.delivery.values import quoted
 from tideline.folders import state_folder
 from tideline.plugins import database, files, publishing
 from tideline.plugins.spark.connections import Connections
+from tideline.plugins.spark.dumps import SparkWarehouse
 from tideline.publishing.marts import parquet_pattern
 
 
@@ -29,6 +30,7 @@ class SparkAdapter(impl.SparkAdapter):
     """Named as its parent, because dbt finds the version by the name."""
 
     ConnectionManager = Connections
+    DumpWarehouse = SparkWarehouse
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)

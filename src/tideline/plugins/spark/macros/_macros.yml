@@ -21,7 +21,7 @@ macros:
     description: A query with `source_file` over some partitions of a table.
     arguments:
       - {name: partitions, type: "list[dict[string, any]]", description: Rows of a files model.}
-      - {name: as_json, type: boolean, description: Give each row as a JSON line.}
+      - {name: as_json, type: bool, description: Give each row as a JSON line.}
 
   - name: spark_files
     description: A query over files of one format, with `source_file`.
@@ -34,7 +34,7 @@ macros:
     description: "`source_file` and `line` of text files, or of a table's rows as JSON."
     arguments:
       - {name: files, type: "list[dict[string, any]]", description: Rows of a files model.}
-      - {name: whole, type: boolean, description: Take each file as one line.}
+      - {name: whole, type: bool, description: Take each file as one line.}
 
   - name: spark_read_typed
     description: "`read_typed` on Spark."
@@ -83,7 +83,7 @@ macros:
     description: Builds a model in a draft, runs its checks, and puts the draft in its place.
     arguments:
       - {name: sql, type: string, description: A query.}
-      - {name: keeps_rows, type: boolean, description: Whether the old rows stay.}
+      - {name: keeps_rows, type: bool, description: Whether the old rows stay.}
       - name: key
         type: list[string]
         description: Columns by which a new row replaces old ones.
