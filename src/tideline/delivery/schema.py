@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 
 ANYTHING = "(?s).*"
 
@@ -251,7 +252,11 @@ class Table:
         return replace(self, includes_heirs=False, has_cursor=True, unwritable=None)
 
     def column(self, name: str) -> Column | None:
-        return next((c for c in self.columns if c.name.lower() == name.lower()), None)
+        return self._by_name.get(name.lower())
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name.lower(): column for column in reversed(self.columns)}
 
     def named(self, names: Iterable[str]) -> tuple[Column, ...]:
         return tuple(column for name in names if (column := self.column(name)))
@@ -271,4 +276,6 @@ class Table:
 def mentioned(names: Iterable[str], sql: str) -> tuple[str, ...]:
     """The column names that stand as words in a piece of SQL, outside its strings."""
     code = re.sub(r"'[^']*'", "", sql)
-    return tuple(n for n in names if re.search(rf"(?<!\w){re.escape(n)}(?![\w(])", code, re.I))
+    return tuple(
+        n for n in names if code and re.search(rf"(?<!\w){re.escape(n)}(?![\w(])", code, re.I)
+    )

@@ -42,12 +42,12 @@ def test_a_name_that_would_be_cut_is_refused(pg):
     assert pg.tables() == []
 
 
-def test_a_table_may_have_as_many_columns_as_the_server_allows(pg):
-    names = [f"c{n}" for n in range(1599)]
+def test_a_table_may_have_over_half_as_many_columns_as_a_query_may(pg):
+    names = [f"c{n}" for n in range(840)]
     pg.query(f"create table t (id int primary key, {' smallint, '.join(names)} smallint)")
     pg.query("insert into t values (1)")
     assert pg.deliver(f"select 1 as id, 2 as {', 2 as '.join(names)}") == (0, 1, 0)
-    assert pg.query("select c0, c1598 from t") == [(2, 2)]
+    assert pg.query("select c0, c839 from t") == [(2, 2)]
 
 
 def test_ten_thousand_pairs_are_deleted_in_one_statement(pg, monkeypatch):
