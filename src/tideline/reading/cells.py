@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from tideline.reading.dialect import Dialect
 from tideline.reading.evidence import Evidence
 from tideline.reading.formats import open_table, scanning
+from tideline.reading.json_columns import JsonColumns
 from tideline.reading.json_file import JsonFile
 from tideline.reading.names import Spellings, as_spelled, name_columns
 from tideline.reading.options import Options
@@ -67,7 +68,7 @@ class Cells:
         kinds: set[str] = set()
         for table, places in self._parts:
             if number in places:
-                found = table.kinds(self.duck)
+                found = table.kinds()
                 kinds |= found[places[number]] if found else {"cell"}
         return kinds
 
@@ -108,28 +109,24 @@ class Cells:
 
         options, every = self.options, {*whole, *fractional, *times}
         with self.scanning():
-            own: set[int] = set()
-            # To find them in JSON costs a scan, which the usual file is spared.
-            is_json = any(isinstance(table, JsonFile) for table in self.tables)
-            if not is_json or options.decimal or evidence(every, options, True).has_odd_number():
-                own = {n for n in (*whole, *fractional) if self._has_own_fractions(n)}
-                evidence(own, replace(options, decimal=None), True).dialect()
+            own = {n for n in (*whole, *fractional) if self._has_own_fractions(n)}
+            # Such a column can hold texts too.
+            mixed = {n for n in own if "text" in self.kinds_of(n)}
+            evidence(mixed, replace(options, decimal=None), True).dialect()
             dialect = evidence(every - own, options, self.has_points).dialect()
         return [
             replace(dialect, decimal=".") if n in own else dialect for n in range(len(self.names))
         ]
 
     def _has_own_fractions(self, number: int) -> bool:
-        return any(
-            places.get(number) in table.own_fractions(self.duck) for table, places in self._parts
-        )
+        return any(places.get(number) in table.own_fractions() for table, places in self._parts)
 
     def _place_of(self, column: str, text: str) -> str:
         return self.locate(f"{column} = {quoted(text)}") or self.tables[0].part.name
 
     def _add(self, table: Table, known: Spellings) -> None:
         if isinstance(table, JsonFile):
-            table.find_columns(self.duck)
+            table = JsonColumns(self.duck, table)
         titles = list(table.names)
         for number in (n for n, title in enumerate(titles) if not title):
             is_first = number == 0 and INDEX not in map(str.lower, titles)
@@ -150,11 +147,11 @@ class Cells:
         if not any(titles):
             return
 
-        is_json = isinstance(table, JsonFile)
+        is_json = isinstance(table, JsonColumns)
         titles = titles if is_json else name_columns(titles, as_spelled(self.names))
         # Any record of JSON may lack a field. A table that does is another table.
         for other, _ in self._parts[:1]:
-            if not (is_json and isinstance(other, JsonFile)):
+            if not (is_json and isinstance(other, JsonColumns)):
                 for name in sorted({*filter(None, titles)} ^ {*self.names})[:1]:
                     table.part.refuse(
                         f"and {other.part.name} are no parts of one table: only one has the column"

@@ -66,9 +66,6 @@ class Evidence:
         order = self._date_order(remembered.date_format) if self._find(slashed) else None
         return Dialect(mark, options.date_format or order, options.timezone)
 
-    def has_odd_number(self) -> bool:
-        return bool(self._find([(text, _is_odd(text)) for text in self._numbers]))
-
     @property
     def _numbers(self) -> list[str]:
         return [*self.fractional, *self.whole]

@@ -1,38 +1,28 @@
 """JSON records: one on each line, one after another, in an array, or in a list inside an object."""
 
-import uuid
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate
 from typing import Any
 
-from duckdb import DuckDBPyConnection
-
-from tideline.reading.json_text import DECODER, DEEPEST, TOO_DEEP, Broken, Path, Walker
+from tideline.reading.json_text import DECODER, Broken, Path, Walker
 from tideline.reading.names import Spellings, known_count
 from tideline.reading.options import Options
 from tideline.reading.parts import CHUNK_BYTES, LINE_BYTES, Part, Scratch
-from tideline.reading.refusal import Refusal, excerpt
+from tideline.reading.refusal import excerpt
 from tideline.reading.table import Table
-from tideline.reading.values import quoted
 
 # The longest line that is scanned as text. `inspect_files` holds a dump's lines to it.
 TEXT_LINE_BYTES = 4_000_000
-STRING = r'"(?:[^"\\]|\\.)*"'
-# DuckDB reads a fraction as a double, and would give these back in another spelling.
-RESPELLED = r"[:,\[]\s*-?(?:\d+\.\d+0\b|[\d.]+[eE]|[\d.]{17}|0\.00000)"
-KINDS = {"OBJECT": "nested", "ARRAY": "nested", "BOOLEAN": "boolean", "VARCHAR": "text"}
 
 
 class JsonFile(Table):
     has_points = True
 
     def __init__(self, part: Part, options: Options, known: Spellings, scratch: Scratch) -> None:
-        """Finds the records. `find_columns` makes a table of them."""
+        """Finds the records. Its scan gives each as one text, and `JsonColumns` makes a table."""
         self.part = self.scanned = part
         self.options = options
-        self._types: list[set[str]] | None = None
         # DuckDB's names, but for `lines`.
         self.layout = "array"
         self.is_wrapped = False
@@ -41,20 +31,20 @@ class JsonFile(Table):
         elif wrapped := self._find_list(known):
             self.scanned = scratch.copy(part, self._unwrapped(wrapped))
             self.layout, self.is_wrapped = "newline_delimited", True
+        self.names, self.scan = [], self.records()
 
     def records(self, patterns: str | None = None, also: str = "") -> str:
         """A query for each record's text, as `record`."""
-        return f"""select json as record{also} from read_json_objects(
+        return f"select json as record{also} from read_json_objects({self.arguments(patterns)})"
+
+    def arguments(self, patterns: str | None = None) -> str:
+        return f"""
             {patterns or self.scanned.pattern},
-            format = '{self.format}',
+            format = '{"unstructured" if self.layout == "lines" else self.layout}',
             compression = '{self.scanned.compression}',
             hive_partitioning = false,
             maximum_object_size = {LINE_BYTES}
-        )"""
-
-    @property
-    def format(self) -> str:
-        return "unstructured" if self.layout == "lines" else self.layout
+        """
 
     def lines(self) -> str:
         """As `line`, and unparsed where each record has a line to itself."""
@@ -70,38 +60,6 @@ class JsonFile(Table):
             header = false, auto_detect = false, strict_mode = false,
             max_line_size = {TEXT_LINE_BYTES}, buffer_size = {4 * TEXT_LINE_BYTES}
         )"""
-
-    def find_columns(self, duck: DuckDBPyConnection) -> None:
-        """Each key of any record is a column. A nested value stays JSON."""
-        shapes = duck.execute(f"""
-            select json_keys(record), prefix(record, '{{'), max(strlen(record))
-            from ({self.records()}) group by all
-        """).fetchall()
-        self.scan, self.names = self.records(), []
-        places: dict[str, int] = {}
-        for keys, is_object, _ in shapes:
-            fault = None
-            if not is_object:
-                fault = "not prefix(record, '{')", "is not a JSON object"
-            elif "" in keys:
-                fault = "'' in json_keys(record)", "has a field with no name"
-            elif len(set(keys)) < len(keys):
-                twice = excerpt(next(key for key in keys if keys.count(key) > 1))
-                is_odd = "len(json_keys(record)) > list_unique(json_keys(record))"
-                fault = is_odd, f"gives one field twice ({twice})"
-            if fault:
-                raise Refusal(f"{self.place_of(duck, fault[0])} {fault[1]}")
-            places |= {key: max(place, places.get(key, 0)) for place, key in enumerate(keys)}
-        if any(length > 2 * DEEPEST for _, _, length in shapes):
-            self._check_depth(duck)
-        self.names = sorted(places, key=lambda key: (places[key], key))
-        self.scan = self._cells() if self.names else self.scan
-
-    def kinds(self, duck: DuckDBPyConnection) -> list[set[str]]:
-        return [{KINDS.get(type, "number") for type in types} for types in self._json_types(duck)]
-
-    def own_fractions(self, duck: DuckDBPyConnection) -> set[int]:
-        return {number for number, types in enumerate(self._json_types(duck)) if "DOUBLE" in types}
 
     def place(self, number: int) -> str:
         if self.layout != "lines":
@@ -126,13 +84,6 @@ class JsonFile(Table):
                     walker.value()
             except Broken as error:
                 self.part.refuse(str(error))
-
-    def _json_types(self, duck: DuckDBPyConnection) -> list[set[str]]:
-        if self._types is None:
-            query = f"select distinct json_type(record, {self._pointers()}) from ({self.records()})"
-            rows = [types for (types,) in duck.execute(query).fetchall()]
-            self._types = [set(column) - {None, "NULL"} for column in zip(*rows, strict=True)]
-        return self._types
 
     def _check_end(self) -> None:
         """DuckDB takes an array that is cut off after a comma for a whole one."""
@@ -233,51 +184,6 @@ class JsonFile(Table):
                         raise Broken(f"line {line} starts no object with the list of {asked}")
             except Broken as error:
                 self.part.refuse(str(error))
-
-    def _check_depth(self, duck: DuckDBPyConnection) -> None:
-        brackets = f"regexp_replace(record, {quoted(STRING + r'|[^][{}"]+')}, '', 'g')"
-        duck.execute(f"""
-            select brackets
-            from (
-                select {brackets} as brackets
-                from ({self.records()})
-                where strlen(record) > {2 * DEEPEST}
-            )
-            where strlen(brackets) > {2 * DEEPEST}
-        """)
-        while row := duck.fetchone():
-            if max(accumulate(1 if bracket in "[{" else -1 for bracket in row[0])) > DEEPEST:
-                raise Refusal(f"{self.place_of(duck, f'{brackets} = {quoted(row[0])}')} {TOO_DEEP}")
-
-    def _pointers(self) -> str:
-        pointers = ("/" + key.replace("~", "~0").replace("/", "~1") for key in self.names)
-        return f"[{', '.join(map(quoted, pointers))}]"
-
-    def _cells(self) -> str:
-        """Numbers that DuckDB would respell pass through its parser as strings behind a mark."""
-        mark = uuid.uuid4().hex
-        tokens = quoted(rf"({STRING})|(-?\d[\d.eE+-]*)")
-        marked = rf"regexp_replace(record, {tokens}, '\1' || chr(1) || '\2' || chr(2), 'g')"
-        marked = f"replace(replace({marked}, chr(1) || chr(2), ''), chr(2), '\"')"
-        marked = f"replace({marked}, chr(1), '\"{mark}')"
-        cells = (
-            rf"""case
-                when not is_marked or not contains(cells[{n + 1}], '{mark}') then cells[{n + 1}]
-                when prefix(cells[{n + 1}], '{mark}') then cells[{n + 1}][{len(mark) + 1}:]
-                else regexp_replace(cells[{n + 1}], '"{mark}([^"]*)"', '\1', 'g')
-            end as c{n}"""
-            for n in range(len(self.names))
-        )
-        return f"""
-            select {", ".join(cells)}
-            from (
-                select
-                    regexp_matches(record, {quoted(RESPELLED)}) as is_marked,
-                    json_extract_string(if(is_marked, {marked}, record::text), {self._pointers()})
-                        as cells
-                from ({self.records()})
-            )
-        """
 
 
 def is_json(part: Part, options: Options) -> bool:

@@ -103,7 +103,7 @@ class Lines:
             if isinstance(type, str)
             and (not table.types or (type in TIMES and table.types[int(cell[1:])] == "VARCHAR"))
         ]
-        self._own_numbers = {f"c{number}" for number in table.own_fractions(duck)}
+        self._own_numbers = {f"c{number}" for number in table.own_fractions()}
         whole, fractional, times = (
             [cell for cell, type in cells if type in types and cell not in left_out]
             for types, left_out in (

@@ -28,7 +28,7 @@ class Parquet(Table):
         self.types = [column[1] for column in columns]
         self.scan = self._scan()
 
-    def own_fractions(self, duck: duckdb.DuckDBPyConnection) -> set[int]:
+    def own_fractions(self) -> set[int]:
         return {number for number, type in enumerate(self.types or ()) if type != "VARCHAR"}
 
     def check_columns(self, duck: duckdb.DuckDBPyConnection, used: Collection[int]) -> None:

@@ -39,11 +39,11 @@ class Table:
     def check_columns(self, duck: DuckDBPyConnection, used: Collection[int]) -> None:
         """Refuse the file if the scan would alter a value in one of these columns."""
 
-    def kinds(self, duck: DuckDBPyConnection) -> list[set[str]] | None:
+    def kinds(self) -> list[set[str]] | None:
         """For each column, which of number, boolean, text and nested its cells are, if they say."""
         return None
 
-    def own_fractions(self, duck: DuckDBPyConnection) -> set[int]:
+    def own_fractions(self) -> set[int]:
         """The columns with fractions that the file marks as numbers, and so has written with a
         point, whatever its texts have."""
         return set()

@@ -13,7 +13,6 @@ from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
 
-from duckdb import DuckDBPyConnection
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -68,7 +67,7 @@ class Sheet(Delimited):
         above = self.syntax.rows(islice(self.part.lines(), self.header.skipped))
         return f"row {sum(1 for _ in above) + (not self.options.header) + number}"
 
-    def own_fractions(self, duck: DuckDBPyConnection) -> set[int]:
+    def own_fractions(self) -> set[int]:
         return self._fractions - self._texts.keys()
 
     def _lines_of(self, part: Part, sheet: Any, mark: str | None) -> Iterator[bytes]:

@@ -68,6 +68,25 @@ def test_a_row_of_empty_texts_or_of_nulls_is_a_row(content, expected, target, tm
 
 
 @pytest.mark.parametrize(
+    ("late", "expected"),
+    [
+        ('{"id": 0, "a.b": 1.10}', ("1.10", None)),
+        ('{"id": 0, "a.b": [1, {"c": "d"}]}', ('[1,{"c":"d"}]', None)),
+        ('{"it\'s": "x", "id": 0}', (None, "x")),
+    ],
+)
+def test_a_late_record_of_json_may_be_unlike_the_first_ones(late, expected, target, tmp_path):
+    target.query("""create table t (id integer primary key, "a.b" text, "it's" text)""")
+    usual = "".join(f'{{"id": {number}, "a.b": 0.5}}\n' for number in range(1, 1100))
+    (tmp_path / "a.json").write_text(usual + late)
+    run(target, tmp_path / "a.json")
+    assert target.query("select * from t where id < 2 order by id") == [
+        (0, *expected),
+        (1, "0.5", None),
+    ]
+
+
+@pytest.mark.parametrize(
     ("content", "outcome"),
     [
         ("Name,Town\nAda,London\n", ["Name", "Town"]),
