@@ -294,6 +294,9 @@ def test_the_documented_rights_show_foreign_keys_and_narrower_ones_delete_nothin
     assert (maria.count(), maria.count(table="orders")) == (3, 1)
     become(maria, "k, v", "(2, 0), (3, 0)", allow_cascade=("*",))
     assert maria.count(table="orders") == 0
+    maria.query("alter table t add gone boolean")
+    maria.deliver(rows("k, v", "(2, 0)"), mark_missing="gone")
+    assert maria.query("select k from t where gone") == [(3,)]
 
 
 def test_a_table_with_a_primary_key_is_not_taken_for_keyless(either):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from tideline.delivery.compare.collation import add_index_values
 from tideline.delivery.compare.pair import INSERT, UPDATE, TablePair
 from tideline.delivery.compare.plan import Plan
-from tideline.delivery.databases.base import Change, Denied
+from tideline.delivery.databases.base import Denied
 from tideline.delivery.schema import Column, ForeignKey
 from tideline.errors import TidelineError
 
@@ -40,7 +40,7 @@ def _check_hidden_keys(plan: Plan, allowed: Collection[str]) -> bool:
         return False
     if not pair.database.catalog.hides_foreign_keys:
         return False
-    if plan.found[Change.DELETE] or plan.unused_count:
+    if plan.deletes_rows or plan.unused_count:
         change = "delete rows"
     elif plan.layout.watched and pair.rows(f"{_updated(plan, _unique_columns(plan))} limit 1"):
         change = "change unique values"
