@@ -39,6 +39,16 @@ class RowTexts:
 
 
 @dataclass(frozen=True)
+class FileCells:
+    """A file's rows with their cells as they were written, which cost nothing to convert."""
+
+    # The source's relation with more columns: a number `tideline_row`, and those in `plain`.
+    relation: str
+    # For a column's name in lower case, the cell which means what a server would by that text.
+    plain: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Source:
     """A DuckDB relation, and the table that is to equal it."""
 
@@ -82,6 +92,7 @@ class Source:
     day_before: Day | None = None
     # The rows of a copy of a table before they are parsed, if they can be had that way.
     row_texts: RowTexts | None = None
+    cells: FileCells | None = None
 
     def __post_init__(self) -> None:
         if "://" in self.table:

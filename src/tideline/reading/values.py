@@ -94,7 +94,7 @@ def plain_time(text: str, dialect: Dialect, is_date: bool = False) -> str:
     spelled = f"replace({spelled}, ' 00:00:00', '')" if is_date else spelled
     is_too_fine = r"regexp_matches(moment, '[.,]\d{6}\d*[1-9]')"
     careful = let("moment", trimmed(text), f"coalesce(if({is_too_fine}, null, {spelled}), moment)")
-    if _reorders_iso(dialect) or (dialect.timezone and not is_date):
+    if reorders_iso(dialect) or (dialect.timezone and not is_date):
         return careful
     is_plain = matches(text, DAY if is_date else rf"{DAY} {CLOCK}(?:\.\d{{1,6}})?")
     return f"case when {is_plain} then {text} when {text} is not null then {careful} end"
@@ -104,7 +104,7 @@ def timestamp(text: str, dialect: Dialect, is_date: bool = False) -> str:
     """The time in UTC, or NULL if the text is none. No `timezone` moves a date."""
     zone = None if is_date else dialect.timezone
     cases = []
-    if not _reorders_iso(dialect):
+    if not reorders_iso(dialect):
         iso = rf"{DAY}[T ]{CLOCK}(?:\.\d+)?"
         naive = f"try_cast({text} as timestamp)"
         zoned = _in_utc(f"try_cast({text} as timestamptz)")
@@ -164,7 +164,7 @@ def _without_exponent(number: str) -> str:
     return f"if({matches(number, pattern)}, {spelled}, {number})"
 
 
-def _reorders_iso(dialect: Dialect) -> bool:
+def reorders_iso(dialect: Dialect) -> bool:
     return (dialect.date_format or "").startswith("%Y-%d")
 
 

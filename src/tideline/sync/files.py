@@ -10,7 +10,7 @@ import duckdb
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
-from tideline.delivery.request import Source
+from tideline.delivery.request import FileCells, Source
 from tideline.delivery.schema import Column, Kind, Table, mentioned
 from tideline.delivery.values import identifier, quoted
 from tideline.errors import TidelineError
@@ -61,17 +61,21 @@ def loading(
             source, names = _named(cells, table, replace(source, file_name=shown), reading.renames)
             cells.store(CELLS, names)
             source, columns = _typed(cells, names, target, table, source)
-            values = _values(cells, names, columns)
+            values, plain = _values(cells, names, columns)
         except Refusal as refusal:
             raise TidelineError(f"{refusal}. Nothing was written.") from None
         selected = ", ".join(f"{values[n]} as {identifier(name)}" for n, name in names.items())
-        duck.execute(f"create temp table {RELATION} as select {selected} from {CELLS}")
-        duck.execute(f"drop table {CELLS}")
+        duck.execute(f"create temp view {RELATION} as select {selected} from {CELLS}")
+        as_written = "".join(f", c{number} as tideline_cell_{number}" for number in plain)
+        file_cells = FileCells(
+            f"(select {selected}{as_written}, {CELLS}.rowid as tideline_row from {CELLS})",
+            {names[number].lower(): f"tideline_cell_{number}" for number in plain},
+        )
         try:
             for number, column in columns.items():
                 if texts.is_text_date(column) and not source.where:
                     _check_dates(duck, source, names[number], column)
-            yield replace(source, relation=RELATION)
+            yield replace(source, relation=RELATION, cells=file_cells)
         except TidelineError as error:
             places = {f"{source.table}.{name}".lower(): values[n] for n, name in names.items()}
             error.args = (_with_line(str(error), shown, cells, places),)
@@ -143,8 +147,11 @@ def _typed(
 
 def _values(
     cells: Cells, names: Mapping[int, str], columns: Mapping[int, Column]
-) -> dict[int, str]:
-    """For each column, the SQL from its cell to what delivery gets."""
+) -> tuple[dict[int, str], list[int]]:
+    """For each column, the SQL from its cell to what delivery gets.
+
+    Also the columns in which a cell that looks plain is plain.
+    """
     dialects = cells.dialects(
         *(
             [number for number, column in columns.items() if texts.meaning_of(column) == meaning]
@@ -157,7 +164,7 @@ def _values(
             values[number] = texts.as_spelled_for(columns[number], cell, dialects[number])
         elif (zone := cells.options.timezone) and cells.type_of(number) in NAIVE_TIMES:
             values[number] = f"timezone({quoted(zone)}, {cell})"
-    return values
+    return values, [n for n, column in columns.items() if texts.looks_as_meant(column, dialects[n])]
 
 
 def _check_dates(

@@ -49,6 +49,13 @@ def as_spelled_for(column: Column, value: str, dialect: Dialect) -> str:
     return value if column.nullable else f"coalesce({value}, '')"
 
 
+def looks_as_meant(column: Column, dialect: Dialect) -> bool:
+    """False if a cell may mean something else than a server does by the same text, as 12.000 may."""
+    if meaning_of(column) == "times":
+        return not (is_text_date(column) or dialect.timezone or values.reorders_iso(dialect))
+    return column.kind is not Kind.BINARY and not (meaning_of(column) and dialect.decimal == ",")
+
+
 def is_text_date(column: Column) -> bool:
     """SQLite has no type for dates, whatever a column is declared as."""
     return column.prefers_numbers and column.type_name in ("date", "datetime", "timestamp")

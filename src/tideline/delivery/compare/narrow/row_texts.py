@@ -52,10 +52,10 @@ def _match(pair: TablePair, columns: Sequence[Column], texts: str, copy: RowText
         source = f"(select text, {{'text': text, 'is_usual': is_usual}} as handle from {rows})"
     else:
         pair.layout.source.wait_for_rows()
-        rows = pair.relation
-        printed = (f"coalesce({text}, '{NULL}')" for text in _printed(pair, columns))
+        rows, handle = _source_rows(pair)
+        printed = (f"coalesce({text}, '{NULL}')" for text in _printed(pair, rows, columns))
         text = f"concat_ws('{USUAL.field}', {', '.join(printed)})"
-        source = f"(select {text} as text, {_raw_key(pair)} as handle from {rows})"
+        source = f"(select {text} as text, {handle} as handle from {rows})"
     pair.create(
         pair.temp("unmatched"),
         f"""
@@ -71,27 +71,31 @@ def _unmatched_source_rows(pair: TablePair, copy: RowTexts | None) -> str:
     unmatched = f"{pair.temp('unmatched')} where not is_held"
     if copy:
         return copy.rows_of(f"(select handle.* from {unmatched})")
-    is_unmatched = f"coalesce({_raw_key(pair)} in (select handle from {unmatched}), false)"
-    return f"{pair.relation} where {is_unmatched}"
+    rows, handle = _source_rows(pair)
+    return f"{rows} where coalesce({handle} in (select handle from {unmatched}), false)"
 
 
-def _raw_key(pair: TablePair) -> str:
-    parts = (f"{pair.names[c]} := {values.identifier(c.name)}" for c in pair.layout.key)
-    return f"struct_pack({', '.join(parts)})"
+def _source_rows(pair: TablePair) -> tuple[str, str]:
+    """The source's relation, and a value by which to find a row of it again."""
+    if cells := pair.layout.source.cells:
+        return cells.relation, "tideline_row"
+    key = (f"{pair.names[c]} := {values.identifier(c.name)}" for c in pair.layout.key)
+    return pair.relation, f"struct_pack({', '.join(key)})"
 
 
-def _printed(pair: TablePair, columns: Sequence[Column]) -> list[str]:
+def _printed(pair: TablePair, rows: str, columns: Sequence[Column]) -> list[str]:
     """Each of the source's values as the table would print it, without converting most columns."""
     reader, expressions = pair.database.reader, pair.layout.expressions
+    cells = pair.layout.source.cells.plain if pair.layout.source.cells else {}
     types = {name.lower(): type for name, type, *_ in pair.rows(f"describe from {pair.relation}")}
     converted = {column: reader.printed(column, expressions[column]) for column in columns}
     plain = {
-        column: f'({values.identifier(column.name)}::varchar collate "binary")'
-        for column in columns
-        if _means_what_it_prints(column, types[column.name.lower()])
+        c: f'({cells.get(c.name.lower(), values.identifier(c.name))}::varchar collate "binary")'
+        for c in columns
+        if _means_what_it_prints(c, types[c.name.lower()])
     }
     shares = [f"favg(({plain[c]} is not distinct from {converted[c]})::int)" for c in plain]
-    sample = f"(from {pair.relation} limit {SAMPLE_ROWS})"
+    sample = f"(from {rows} limit {SAMPLE_ROWS})"
     [found] = pair.rows(f"select {', '.join(shares)} from {sample}") if plain else [()]
     alike = {c for c, share in zip(plain, found, strict=True) if (share or 0) >= PRINTED_ALIKE}
     return [(plain if column in alike else converted)[column] for column in columns]
