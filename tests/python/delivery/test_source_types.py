@@ -78,6 +78,15 @@ def test_an_array_keeps_its_dimensions_in_json_but_cannot_keep_its_bounds(pg):
     assert "unchanged: [0:0]={1}" in sync(f"{pg.url}/a", f"{pg.url}/t", code=1)
 
 
+def test_an_empty_array_is_not_the_empty_object_that_it_looks_like(pg):
+    pg.query("""
+        create table a (id int primary key, v int[]); insert into a values (1, '{}');
+        create table t (id int primary key, v json); insert into t values (1, '{}')
+    """)
+    by_sync(pg, pg)
+    assert pg.query("select v from t") == [([],)]
+
+
 def test_bits_keep_their_number_and_their_length(maria, pg, copy):
     maria.query("create table a (loose bit(8), fixed bit(4), wide bit(64), flag bit(1))")
     maria.query(f"insert into a values (10, 2, {2**64 - 1}, 1), (null, null, 0, 0)")

@@ -35,6 +35,11 @@ def for_column(column: Column, value: str, duckdb_type: str, original: Column | 
     return value, duckdb_type
 
 
+def reads_differently(column: Column, original: Column | None) -> bool:
+    """Whether the same text stands for different values in the two columns."""
+    return for_column(column, "text", "VARCHAR", original) != ("text", "VARCHAR")
+
+
 def for_models(original: Column, value: str) -> tuple[str, str] | None:
     """The value in a DuckDB type of its own, and a condition for values that this lacks."""
     if _is_money(original):

@@ -11,6 +11,7 @@ from tideline.delivery.compare.collation import roughly
 from tideline.delivery.compare.download import fields_of, load_texts
 from tideline.delivery.compare.pair import Narrowing, TablePair
 from tideline.delivery.databases.base.reader import NULL, RARE, USUAL
+from tideline.delivery.inspect import source_types
 from tideline.delivery.request import RowTexts
 from tideline.delivery.schema import Column, Kind, is_nested, kind_of
 
@@ -25,6 +26,8 @@ def by_row_texts(pair: TablePair, ignored: Sequence[Column]) -> Narrowing | None
     if copy:
         theirs = [(column.name.lower(), column.kind) for column in copy.columns]
         if set(theirs) != {(column.name.lower(), column.kind) for column in columns}:
+            return None
+        if any(_reads_differently(pair, column) for column in columns):
             return None
         columns = list(layout.table.named(name for name, _ in theirs))
 
@@ -92,7 +95,7 @@ def _printed(pair: TablePair, rows: str, columns: Sequence[Column]) -> list[str]
     plain = {
         c: f'({cells.get(c.name.lower(), values.identifier(c.name))}::varchar collate "binary")'
         for c in columns
-        if _means_what_it_prints(c, types[c.name.lower()])
+        if _means_what_it_prints(c, types[c.name.lower()]) and not _reads_differently(pair, c)
     }
     shares = [f"favg(({plain[c]} is not distinct from {converted[c]})::int)" for c in plain]
     sample = f"(from {rows} limit {SAMPLE_ROWS})"
@@ -106,6 +109,11 @@ def _means_what_it_prints(column: Column, duckdb_type: str) -> bool:
     if column.kind is Kind.BINARY or is_nested(duckdb_type):
         return False
     return duckdb_type == "VARCHAR" or kind_of(duckdb_type) is column.kind
+
+
+def _reads_differently(pair: TablePair, column: Column) -> bool:
+    original = pair.layout.source.original
+    return bool(original and source_types.reads_differently(column, original.column(column.name)))
 
 
 def _parsed(pair: TablePair, columns: Sequence[Column], texts: str) -> str:
