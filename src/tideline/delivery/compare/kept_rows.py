@@ -23,18 +23,20 @@ GOES = f"change in ({DELETE}, {DELETE_COPY})"
 def keep_missing_rows(pair: TablePair) -> str:
     """List the missing rows in `kept`, and take those that need no write out of `differences`.
 
-    Gives the rows of `held` that the guards are to judge: those with no mark, or else those that
+    Gives the rows of `target` that the guards are to judge: those with no mark, or else those that
     the source has.
     """
-    held, differences, kept = map(pair.temp, ("held", "differences", "kept"))
+    target, differences, kept = map(pair.temp, ("target", "differences", "kept"))
     rows = pair.temp("changed") if pair.layout.watched else differences
     pair.create(kept, f"from {rows} where {GOES}")
-    is_kept = pair.same_key("held", "kept")
-    judged = f"(from {held} as held anti join {kept} as kept on {is_kept})"
+    is_kept = pair.same_key("target", "kept")
+    judged = f"(from {target} as target anti join {kept} as kept on {is_kept})"
     left_alone = kept
     if pair.layout.mark:
-        judged = f"(from {held} where not is_marked)"
-        left_alone = f"(from {kept} as kept semi join {held} as held on {is_kept} and is_marked)"
+        judged = f"(from {target} where not is_marked)"
+        left_alone = (
+            f"(from {kept} as kept semi join {target} as target on {is_kept} and is_marked)"
+        )
     if pair.layout.watched:
         _keep_old_values(pair, f"id in (select id from {left_alone})", "change = null")
     is_same = pair.same_key(differences, "kept")

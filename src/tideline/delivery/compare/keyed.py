@@ -50,7 +50,7 @@ class KeyedPlanner:
 
     def __post_init__(self) -> None:
         self._layout = self.pair.layout
-        self._held, self._differences = self.pair.temp("held"), self.pair.temp("differences")
+        self._target, self._differences = self.pair.temp("target"), self.pair.temp("differences")
         self._first = self.pair.names[self._layout.key[0]]
 
     def plan(self, hashes: Sequence[Column] | None = None, slices: range = range(0)) -> Plan:
@@ -65,7 +65,12 @@ class KeyedPlanner:
         self._require_unique_key(
             target_count + found[Change.INSERT] - found[Change.DELETE] == source_count
         )
-        if layout.respells and found[Change.INSERT] and found[Change.DELETE] and self._respell():
+        if (
+            layout.respells
+            and found[Change.INSERT]
+            and found[Change.DELETE]
+            and self._match_like_keys()
+        ):
             found = self._find_differences(compared)
         patched = mark_patches(pair, self.ignored) if found[Change.UPDATE] else ()
         if hashes is not None and (
@@ -73,8 +78,8 @@ class KeyedPlanner:
         ):
             raise HashInDoubt(reason)
         if layout.watched:
-            self._pair_up(found.total())
-        judged, judged_count, kept_count = self._held, target_count, 0
+            self._store_old_and_new(found.total())
+        judged, judged_count, kept_count = self._target, target_count, 0
         if layout.source.keeps_rows:
             judged, kept_count = keep_missing_rows(pair), found[Change.DELETE]
             [(judged_count,)] = pair.rows(f"select count(*) from {judged}")
@@ -89,8 +94,8 @@ class KeyedPlanner:
         if layout.watched:
             pair = self.pair = with_blanks_kept(pair)
         else:
-            pair.rows(f"drop table {self._held}")
-        unused_count = self._set_aside_unwanted() if self.is_set and found[Change.DELETE] else 0
+            pair.rows(f"drop table {self._target}")
+        unused_count = self._set_aside_unused() if self.is_set and found[Change.DELETE] else 0
         start_key = self.start_key
         if self.start_anywhere and found:
             [(start_key,)] = pair.rows(
@@ -113,20 +118,20 @@ class KeyedPlanner:
         pair, layout = self.pair, self._layout
         counted = layout.columns if counts_values else []
         columns = list(dict.fromkeys([*layout.key, *compared, *counted, *layout.watched]))
-        held = pair.names if pair.narrowing else pair.target_values(columns)
+        target = pair.names if pair.narrowing else pair.target_values(columns)
         fields = [
-            pair.aliased({column: held[column] for column in layout.key}),
-            f"{self._fingerprint(compared, held)} as fingerprint",
-            pair.aliased(held, pair.old_names),
-            filled_marks(pair, held) if counts_values else "",
-            f"{is_marked(layout.mark, held[layout.mark])} as is_marked" if layout.mark else "",
+            pair.aliased({column: target[column] for column in layout.key}),
+            f"{self._fingerprint(compared, target)} as fingerprint",
+            pair.aliased(target, pair.old_names),
+            filled_marks(pair, target) if counts_values else "",
+            f"{is_marked(layout.mark, target[layout.mark])} as is_marked" if layout.mark else "",
         ]
         selected = ", ".join(filter(None, fields))
         if pair.narrowing:
-            return pair.create(self._held, f"select {selected} from {pair.narrowing.held}")
-        count = pair.read_back(self._held, columns, selected)
+            return pair.create(self._target, f"select {selected} from {pair.narrowing.target_rows}")
+        count = pair.read_back(self._target, columns, selected)
         if layout.where:
-            count += add_rows_that_move_in(pair, self._held, columns, selected)
+            count += add_rows_that_move_in(pair, self._target, columns, selected)
         return count
 
     def _fingerprint(self, compared: Sequence[Column], named: Mapping[Column, str]) -> str:
@@ -135,7 +140,7 @@ class KeyedPlanner:
         return named[compared[0]] if compared else "true"
 
     def _find_differences(self, compared: Sequence[Column] | None) -> Counter[int]:
-        """Fill `differences` with each differing row's key and change. None: no row is held."""
+        """Fill `differences` with each differing row's key and change. None: an empty table."""
         pair = self.pair
         key = (pair.names[column] for column in self._layout.key)
         fingerprint = "null" if compared is None else self._fingerprint(compared, pair.names)
@@ -143,23 +148,23 @@ class KeyedPlanner:
             self._differences,
             f"""
             select
-                {", ".join(f"coalesce(wanted.{name}, held.{name}) as {name}" for name in key)},
+                {", ".join(f"coalesce(source.{name}, target.{name}) as {name}" for name in key)},
                 case
-                    when is_wanted is null then {DELETE}
-                    when is_held is null then {INSERT}
+                    when in_source is null then {DELETE}
+                    when in_target is null then {INSERT}
                     else {UPDATE}
                 end as change
             from (
-                select {pair.key}, {fingerprint} as fingerprint, true as is_wanted
+                select {pair.key}, {fingerprint} as fingerprint, true as in_source
                 from {pair.source_rows}
-            ) as wanted
-            full join (select *, true as is_held from {self._held}) as held
-                on {pair.same_key("wanted", "held")}
+            ) as source
+            full join (select *, true as in_target from {self._target}) as target
+                on {pair.same_key("source", "target")}
             where
-                is_wanted is null
-                or is_held is null
-                or wanted.fingerprint is distinct from held.fingerprint
-                {f"or {self._is_respelled()}" if self._layout.respells else ""}
+                in_source is null
+                or in_target is null
+                or source.fingerprint is distinct from target.fingerprint
+                {f"or {self._key_has_changed()}" if self._layout.respells else ""}
             """,
         )
         return self._count_differences()
@@ -169,46 +174,46 @@ class KeyedPlanner:
             dict(self.pair.rows(f"select change, count(*) from {self._differences} group by 1"))
         )
 
-    def _is_respelled(self) -> str:
+    def _key_has_changed(self) -> str:
         names, old = self.pair.names, self.pair.old_names
-        return " or ".join(f"held.{names[c]} is distinct from {old[c]}" for c in self._layout.key)
+        return " or ".join(f"target.{names[c]} is distinct from {old[c]}" for c in self._layout.key)
 
-    def _respell(self) -> int:
-        """Give the source's key to each held row that the table would take for the same row."""
+    def _match_like_keys(self) -> int:
+        """Give the source's key to each target row that the table would take for the same row."""
         pair, key = self.pair, self._layout.key
         assert self._layout.index
         rows = f"from {self._differences} where change != {UPDATE}"
         add_index_values(
-            pair, "spellings", rows, self._layout.index.parts, {c: pair.names[c] for c in key}
+            pair, "like_keys", rows, self._layout.index.parts, {c: pair.names[c] for c in key}
         )
         assignments = ", ".join(f"{pair.names[c]} = new.{pair.names[c]}" for c in key)
         [(count,)] = pair.rows(f"""
-            update {self._held} as held set {assignments}
-            from spellings as old join spellings as new using (index_value)
+            update {self._target} as target set {assignments}
+            from like_keys as old join like_keys as new using (index_value)
             where old.change = {DELETE} and new.change = {INSERT}
-                and {pair.same_key("old", "held")}
+                and {pair.same_key("old", "target")}
         """)
         return int(count)
 
-    def _pair_up(self, change_count: int) -> None:
+    def _store_old_and_new(self, change_count: int) -> None:
         pair, changed = self.pair, self.pair.temp("changed")
         fields = ", ".join(
             [
                 *(
-                    f"{'found' if column in self._layout.key else 'wanted'}.{name}"
+                    f"{'found' if column in self._layout.key else 'source'}.{name}"
                     for column, name in pair.names.items()
                 ),
                 *pair.old_names.values(),
             ]
         )
-        with_wanted = f"join {pair.source_rows} as wanted on {pair.same_key('found', 'wanted')}"
+        with_source = f"join {pair.source_rows} as source on {pair.same_key('found', 'source')}"
         pair.create(
             changed,
             f"""
             select {pair.first_id} + found.rowid as id, change, {fields}
             from {self._differences} as found
-            left {with_wanted}
-            left join {self._held} as held on {pair.same_key("found", "held")}
+            left {with_source}
+            left join {self._target} as target on {pair.same_key("found", "target")}
             """,
         )
         pair.rows(f"""
@@ -216,18 +221,18 @@ class KeyedPlanner:
             from {changed}
             union all
             select {pair.first_id + change_count} + found.rowid, null, {fields}
-            from {self._held} as found
+            from {self._target} as found
             anti join {self._differences} as other on {pair.same_key("found", "other")}
-            {with_wanted}
+            {with_source}
         """)
 
-    def _set_aside_unwanted(self) -> int:
+    def _set_aside_unused(self) -> int:
         pair = self.pair
         in_source = f"select {self._first} from {pair.source_rows}"
-        is_unwanted = f"change = {DELETE} and {self._first} not in ({in_source})"
-        count = pair.create(pair.temp("unwanted"), f"from {self._differences} where {is_unwanted}")
+        is_unused = f"change = {DELETE} and {self._first} not in ({in_source})"
+        count = pair.create(pair.temp("unused"), f"from {self._differences} where {is_unused}")
         for table in (self._differences, *[pair.temp("changed")] * bool(self._layout.watched)):
-            pair.rows(f"delete from {table} where {is_unwanted}")
+            pair.rows(f"delete from {table} where {is_unused}")
         return count
 
     def _require_unique_key(self, counts_add_up: bool) -> None:
@@ -241,7 +246,7 @@ class KeyedPlanner:
             else pair.source_rows
         }
         if not layout.has_row_key:
-            suspects[name] = self._held
+            suspects[name] = self._target
         has_null = " or ".join(f"{pair.names[column]} is null" for column in layout.key)
         for holder, rows in suspects.items():
             for repeated in pair.rows(

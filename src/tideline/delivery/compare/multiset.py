@@ -13,7 +13,7 @@ from tideline.errors import TidelineError
 
 def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
     """Diff as multisets. Every insert comes first, so that a changed row is never missing."""
-    layout, held, changed = pair.layout, pair.temp("held"), pair.temp("changed")
+    layout, target, changed = pair.layout, pair.temp("target"), pair.temp("changed")
     if layout.source.keep_missing or layout.source.filled_columns:
         raise TidelineError(
             f"{layout.table.name} has no key that identifies every row, so a changed row cannot be"
@@ -23,21 +23,21 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
     # A view has none. It can be compared, but no row of it will be deleted.
     hidden = () if layout.table.unwritable else pair.database.statements.hidden_columns
     columns = [*dict.fromkeys([*layout.columns, *layout.watched]), *hidden]
-    target_count = pair.read_back(held, columns, "*")
+    target_count = pair.read_back(target, columns, "*")
     target_values = pair.target_values(columns)
     fields = filter(
         None, [pair.aliased(target_values), pair.aliased(target_values, pair.old_names)]
     )
-    held_rows = f"(select {pair.first_id} + rowid as id, *, {', '.join(fields)} from {held})"
+    target_rows = f"(select {pair.first_id} + rowid as id, *, {', '.join(fields)} from {target})"
 
     names = pair.names.values()
     row = ", ".join(names)
     pair.create(
         "differences",
         f"""
-        select {row}, count(is_held) as copies, count(*) - 2 * count(is_held) as missing
+        select {row}, count(in_target) as copies, count(*) - 2 * count(in_target) as missing
         from (
-            select {row}, true as is_held from {held_rows}
+            select {row}, true as in_target from {target_rows}
             union all
             select *, null from {pair.source_rows}
         )
@@ -46,12 +46,12 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
         """,
     )
     [(gain,)] = pair.rows("select coalesce(sum(missing), 0) from differences")
-    is_same = " and ".join(f"held.{name} is not distinct from surplus.{name}" for name in names)
+    is_same = " and ".join(f"target.{name} is not distinct from surplus.{name}" for name in names)
     pair.create(
         changed,
         f"""
-        select held.*, if(copies > 1, {DELETE_COPY}, {DELETE}) as change
-        from {held_rows} as held
+        select target.*, if(copies > 1, {DELETE_COPY}, {DELETE}) as change
+        from {target_rows} as target
         join (select *, rowid as number from differences where missing < 0) as surplus on {is_same}
         qualify row_number() over (partition by number) <= -missing
         union all by name
@@ -63,15 +63,15 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
     if layout.where:
         require_inside(pair, changed)
     if layout.key:
-        _pair_by_key(pair)
+        _find_updates(pair)
     if layout.watched:
         pair.rows(f"""
             create or replace temp view {pair.temp("pairs")} as
-            from {changed} union all by name from {held_rows} anti join {changed} using (id)
+            from {changed} union all by name from {target_rows} anti join {changed} using (id)
         """)
         pair = with_blanks_kept(pair)
 
-    probe = _most_telling(pair)
+    probe = _most_varied_column(pair)
     written = {column: field_names(columns)[column] for column in (*layout.columns, *hidden)}
     handle = (
         "''" if layout.table.unwritable else pair.database.statements.row_handle(written, probe)
@@ -86,14 +86,14 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
     changes = Changes.store(pair.duck, pair.database, pair.temp("changes"), actions, query)
     filled = {}
     if counts_values:
-        marks = f"(select {filled_marks(pair, target_values)} from {held})"
+        marks = f"(select {filled_marks(pair, target_values)} from {target})"
         filled = count_filled(pair, marks, pair.source_rows)
     if not layout.watched:
-        pair.rows(f"drop table {held}; drop table {changed}")
+        pair.rows(f"drop table {target}; drop table {changed}")
     return Plan(pair, changes, target_count, target_count + gain, filled, handle=handle)
 
 
-def _pair_by_key(pair: TablePair) -> None:
+def _find_updates(pair: TablePair) -> None:
     """A row that goes and one that comes with the same key, and no NULL in it, are one update."""
     changed, layout = pair.temp("changed"), pair.layout
     assert layout.index
@@ -113,7 +113,7 @@ def _pair_by_key(pair: TablePair) -> None:
     """)
 
 
-def _most_telling(pair: TablePair) -> Column | None:
+def _most_varied_column(pair: TablePair) -> Column | None:
     """The short column that varies most among the rows that differ."""
     candidates = [
         column

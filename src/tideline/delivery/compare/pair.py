@@ -1,4 +1,4 @@
-"""A table and its source as DuckDB sees them. `held` is the table's side, `wanted` the source's."""
+"""A table and its source as DuckDB sees them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -31,7 +31,7 @@ class Narrowing:
     # With the source's columns.
     relation: str
     # With comparable values.
-    held: str
+    target_rows: str
     equal_count: int
     # The rows that were passed over, with comparable values. Reading them is slow.
     equal: str | None = None
@@ -81,7 +81,7 @@ class TablePair:
         return f"(select {self.aliased(self.layout.expressions)} from {relation})"
 
     def source_rows_for(self, keys: str) -> str:
-        """The rows of `wanted` for a relation of keys. No other row has its values converted."""
+        """The source's rows for a relation of keys. No other row has its values converted."""
         expressions = self.layout.expressions
         is_chosen = self.is_among(expressions, keys)
         return f"(select {self.aliased(expressions)} from {self.relation} where {is_chosen})"

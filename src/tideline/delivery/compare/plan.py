@@ -71,9 +71,9 @@ def filled_marks(pair: TablePair, named: Mapping[Column, str]) -> str:
     return ", ".join(f"{values.is_filled(c, named[c])} as has_{n}" for c, n in pair.names.items())
 
 
-def count_filled(pair: TablePair, held: str, wanted: str) -> dict[Column, tuple[int, int]]:
-    """The values of each column on both sides. `held` has its `filled_marks` already."""
-    before, after = _count_marks(pair, held), _count_values(pair, wanted)
+def count_filled(pair: TablePair, target: str, source: str) -> dict[Column, tuple[int, int]]:
+    """The values of each column on both sides. `target` has its `filled_marks` already."""
+    before, after = _count_marks(pair, target), _count_values(pair, source)
     return dict(zip(pair.names, zip(before, after, strict=True), strict=True))
 
 

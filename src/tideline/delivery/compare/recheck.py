@@ -28,9 +28,9 @@ def reason_to_doubt(
     patched: Sequence[Column],
     counts_values: bool,
 ) -> str | None:
-    """Why `held` and `differences` are not enough to go by, from some slices of the rows."""
+    """Why `target` and `differences` are not enough to go by, from some slices of the rows."""
     day = pair.narrowing and pair.narrowing.day
-    rows = pair.comparable(day.relation) if day else pair.temp("held")
+    rows = pair.comparable(day.relation) if day else pair.temp("target")
     is_chosen = f"hash({pair.key}) % {SLICES} in {[number % SLICES for number in slices]}"
     size = pair.create("slice", f"select {pair.key} from {rows} where {is_chosen}")
     _read_rows(replace(pair, narrowing=None), "slice", are_few=True)

@@ -27,24 +27,24 @@ def with_file_filtered(pair: TablePair) -> TablePair:
 
 
 def add_rows_that_move_in(
-    pair: TablePair, held: str, columns: Sequence[Column], selected: str
+    pair: TablePair, target: str, columns: Sequence[Column], selected: str
 ) -> int:
-    """Add to `held` the rows outside the condition whose key the source has inside it."""
+    """Add to `target` the rows outside the condition whose key the source has inside it."""
     layout, is_outside = pair.layout, f"{pair.layout.where} is not true"
     if layout.is_new or not pair.create(
-        "unheld",
-        f"select {pair.key} from {pair.source_rows} as wanted"
-        f" anti join {held} as held on {pair.same_key('wanted', 'held')}",
+        "absent",
+        f"select {pair.key} from {pair.source_rows} as source"
+        f" anti join {target} as target on {pair.same_key('source', 'target')}",
     ):
         return 0
     has_null = " or ".join(f"{pair.names[column]} is null" for column in layout.key)
-    is_listed = not (layout.is_scanned or pair.rows(f"from unheld where {has_null} limit 1"))
-    packs = pair.read(columns, is_outside, keys=pair.key_batches("unheld") if is_listed else None)
+    is_listed = not (layout.is_scanned or pair.rows(f"from absent where {has_null} limit 1"))
+    packs = pair.read(columns, is_outside, keys=pair.key_batches("absent") if is_listed else None)
     load(pair.duck, "outside", columns, selected, packs, pair.check, overlap=not is_listed)
     # What a unique index finds for a key is that row, even in another case.
-    is_meant = f"semi join unheld on {pair.same_key('outside', 'unheld')}"
+    is_meant = f"semi join absent on {pair.same_key('outside', 'absent')}"
     found = "" if is_listed and layout.respells else is_meant
-    return int(pair.rows(f"insert into {held} select outside.* from outside {found}")[0][0])
+    return int(pair.rows(f"insert into {target} select outside.* from outside {found}")[0][0])
 
 
 def require_inside(pair: TablePair, changed: str) -> None:

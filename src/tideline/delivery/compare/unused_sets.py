@@ -45,9 +45,9 @@ def without_sets_in_use(parent: TablePair, sets: Sequence[Plan]) -> list[Plan]:
     kept = f"in_use semi join {parent.temp('kept')} as kept on {parent.same_key('in_use', 'kept')}"
     for plan, field in zip(to_prune, fields, strict=True):
         pair, id = plan.pair, plan.pair.names[plan.layout.key[0]]
-        is_used, unwanted = f"{id} in (select {field} from {kept})", pair.temp("unwanted")
-        count = pair.create(pair.temp("kept"), f"from {unwanted} where {is_used}")
-        pair.rows(f"delete from {unwanted} where {is_used}")
+        is_used, unused = f"{id} in (select {field} from {kept})", pair.temp("unused")
+        count = pair.create(pair.temp("kept"), f"from {unused} where {is_used}")
+        pair.rows(f"delete from {unused} where {is_used}")
         plans[plan.name] = replace(plan, unused_count=plan.unused_count - count, kept_count=count)
     return list(plans.values())
 
@@ -56,7 +56,7 @@ def _read_pointers(parent: TablePair, sets: Sequence[Plan], with_key: bool = Fal
     """Fill `in_use` from the parents that may point to an unused set. Gives each set's field."""
     database = parent.database
     pointers = [pointer(parent.layout, plan.layout) for plan in sets]
-    ids = [_unwanted_ids(plan.pair) for plan in sets]
+    ids = [_unused_ids(plan.pair) for plan in sets]
     names = [database.statements.quote(column.name) for column in pointers]
     where = " or ".join(
         f"{n} in ({','.join(listed)})" for n, listed in zip(names, ids, strict=True)
@@ -79,8 +79,8 @@ def _read_pointers(parent: TablePair, sets: Sequence[Plan], with_key: bool = Fal
     return [fields[column] for column in pointers]
 
 
-def _unwanted_ids(pair: TablePair) -> list[str]:
-    ids = f"select distinct {pair.literal_of(pair.layout.key[:1])} from {pair.temp('unwanted')}"
+def _unused_ids(pair: TablePair) -> list[str]:
+    ids = f"select distinct {pair.literal_of(pair.layout.key[:1])} from {pair.temp('unused')}"
     return [row[0] for row in pair.rows(f"{ids} limit {MAX_LISTED_IDS + 1}")]
 
 
@@ -88,7 +88,7 @@ def _unused(pair: TablePair, field: str) -> Changes:
     key = pair.layout.key
     query = f"""
         select {DELETE} as action, null as first_key, {pair.literal_of(key)} as text
-        from {pair.temp("unwanted")} anti join in_use on {pair.names[key[0]]} = in_use.{field}
+        from {pair.temp("unused")} anti join in_use on {pair.names[key[0]]} = in_use.{field}
         order by {pair.key}
     """
     actions = Action.usual(pair.layout)

@@ -71,8 +71,8 @@ def _leaving(plan: Plan, key: ForeignKey) -> list[tuple[bool, str]]:
     pair, table = plan.pair, plan.layout.table
     deleted = f"from {pair.temp('changed')} where change not in ({INSERT}, {UPDATE})"
     if plan.unused_count:
-        deleted += f" union all by name from {pair.temp('held')}"
-        deleted += f" semi join {pair.temp('unwanted')} using ({pair.key})"
+        deleted += f" union all by name from {pair.temp('target')}"
+        deleted += f" semi join {pair.temp('unused')} using ({pair.key})"
     columns = table.named(key.referenced)
     if not pair.database.catalog.sees_case_changes:
         columns = tuple(column for column in columns if column not in plan.layout.key)

@@ -126,7 +126,7 @@ def _parsed(pair: TablePair, columns: Sequence[Column], texts: str) -> str:
 def _repeats_a_key(pair: TablePair, columns: Sequence[Column]) -> bool:
     """Whether a row that seems new has the key of one that was passed over, or one like it."""
     assert pair.narrowing
-    key, held = pair.layout.key, pair.narrowing.held
+    key, held = pair.layout.key, pair.narrowing.target_rows
 
     def look(named: Mapping[Column, str]) -> str:
         alike = (roughly(c, named[c]) if pair.layout.respells else named[c] for c in key)
