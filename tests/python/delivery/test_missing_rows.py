@@ -88,6 +88,18 @@ def test_an_owned_table_gets_the_columns_and_may_go_on_without_them(either):
     assert either.count("not gone", "flagged") == 2
 
 
+@pytest.mark.parametrize("options", [KEEP, MARK])
+def test_a_row_that_returns_with_its_old_hash_gets_the_values_of_new_code(
+    sqlite, monkeypatch, options
+):
+    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    options = options | BY_HASH
+    sqlite.deliver(numbered(3), code="old", **options)
+    for count in (2, 3):
+        sqlite.deliver(numbered(count).replace("'v0'", "'new'"), code="new", **options)
+    assert sqlite.count("value = 'new'") == 3
+
+
 def test_a_stamp_is_the_time_of_the_write_and_not_of_the_plan(sqlite):
     sqlite.deliver(numbered(3), key=["id"], stamp="updated_at", spread=0.15)
     stamps = times(sqlite, "updated_at")

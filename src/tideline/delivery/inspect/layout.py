@@ -132,7 +132,6 @@ class Layout:
             self.has_row_key
             and set(self.watched) <= set(self.key)
             and not (self.is_new or self.added or self.links or self.source.where)
-            and not self.source.keeps_rows
         )
 
     @property

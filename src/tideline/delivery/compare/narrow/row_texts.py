@@ -95,7 +95,7 @@ def _printed(pair: TablePair, rows: str, columns: Sequence[Column]) -> list[str]
     plain = {
         c: f'({cells.get(c.name.lower(), values.identifier(c.name))}::varchar collate "binary")'
         for c in columns
-        if _means_what_it_prints(c, types[c.name.lower()]) and not _reads_differently(pair, c)
+        if c != pair.layout.mark
     }
     shares = [f"favg(({plain[c]} is not distinct from {converted[c]})::int)" for c in plain]
     sample = f"(from {rows} limit {SAMPLE_ROWS})"
