@@ -46,6 +46,8 @@ class FileCells:
     relation: str
     # For a column's name in lower case, the cell which means what a server would by that text.
     plain: Mapping[str, str]
+    # Gives the source's relation for a query of row numbers. It converts no other rows.
+    rows_of: Callable[[str], str]
 
 
 @dataclass(frozen=True)

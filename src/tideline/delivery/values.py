@@ -67,20 +67,25 @@ def held(column: Column, text: str) -> str:
 
 
 def printed(column: Column, value: str) -> str:
-    """The text that most databases give for a comparable value."""
+    """The text that most databases give for a comparable value. `value` names a column."""
     if column.kind is Kind.BINARY:
         return f"lower(hex({value}))"
+    text = f"{value}::float::varchar" if column.kind is Kind.FLOAT else f"{value}::varchar"
     if column.kind in (Kind.FLOAT, Kind.DOUBLE):
-        return rf"regexp_replace(({value})::{column.kind.value}::varchar, '\.0$', '')"
-    return with_places(column, value) if column.kind is Kind.DECIMAL else f"({value})::varchar"
+        return rf"regexp_replace({text}, '^(-?\d+)\.0$', '\1')"
+    return with_places(column, text) if column.kind is Kind.DECIMAL else text
 
 
 def with_places(column: Column, text: str) -> str:
     """A number or a time, with zeros added until it has the column's decimal places."""
     if not (scale := column.scale):
         return text
-    padded = rf"regexp_replace({text}, '^([^.]*\d)\.?(\d*)$', '\1.\2{'0' * scale}')"
-    return rf"regexp_replace({padded}, '(\.\d{{{scale}}})0*$', '\1')"
+    missing = f"{scale} + instr({text}, '.') - strlen({text})"
+    return f"""case
+        when not contains({text}, '.') then {text} || '.{"0" * scale}'
+        when {missing} > 0 and not suffix({text}, '.') then {text} || repeat('0', {missing})
+        else {text}
+    end"""
 
 
 def is_filled(column: Column, value: str) -> str:

@@ -70,6 +70,7 @@ def loading(
         file_cells = FileCells(
             f"(select {selected}{as_written}, {CELLS}.rowid as tideline_row from {CELLS})",
             {names[number].lower(): f"tideline_cell_{number}" for number in plain},
+            lambda numbers: f"(select {selected} from {CELLS} where rowid in ({numbers}))",
         )
         try:
             for number, column in columns.items():

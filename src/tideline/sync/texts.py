@@ -50,7 +50,7 @@ def as_spelled_for(column: Column, value: str, dialect: Dialect) -> str:
 
 
 def looks_as_meant(column: Column, dialect: Dialect) -> bool:
-    """False if a cell may mean something else than a server does by the same text, as 12.000 may."""
+    """False if a cell may mean something else than the same text from a server: 12.000."""
     if meaning_of(column) == "times":
         return not (is_text_date(column) or dialect.timezone or values.reorders_iso(dialect))
     return column.kind is not Kind.BINARY and not (meaning_of(column) and dialect.decimal == ",")

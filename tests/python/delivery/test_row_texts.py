@@ -215,3 +215,24 @@ def test_a_column_is_judged_with_the_values_of_the_equal_rows(either, passed_ove
         either.deliver(rows.format(170), key=["id"], day=2)
     assert either.deliver(rows.format(150), key=["id"], day=2) == (0, 150, 0)
     assert passed_over == [30, 50]
+
+
+@pytest.mark.parametrize(
+    ("options", "cells", "stored"),
+    [
+        (["--decimal", ","], "12.000;2024-01-02 03:00:00", "12000.000 2024-01-02 03:00:00"),
+        (["--timezone", "Asia/Tokyo"], "12;2024-01-02 03:00:00", "12.000 2024-01-01 18:00:00"),
+    ],
+)
+def test_a_cell_that_only_looks_like_the_tables_value_is_written(
+    server, tmp_path, options, cells, stored
+):
+    moment = server.pick(pg="timestamp", maria="datetime")
+    server.query(f"create table t (id int primary key, amount decimal(9,3), seen {moment})")
+    values = (f"({id}, 12, '2024-01-02 03:00:00')" for id in range(3000))
+    server.query(f"insert into t values {', '.join(values)}")
+    # No cell of the sample shows how this file writes its values.
+    empty = "".join(f"{id};;\n" for id in range(2999))
+    (file := tmp_path / "t.csv").write_text(f"id;amount;seen\n{empty}2999;{cells}\n")
+    sync(file, f"{server.url}/t", "--allow-removal", *options)
+    assert server.query("select concat(amount, ' ', seen) from t where id = 2999") == [(stored,)]

@@ -15,6 +15,7 @@ from tideline.delivery.schema import Column, Kind
 PACK_ROWS = 50_000
 # The rows of a pack, each as one text. `is_usual` says which separators it has.
 TEXTS = "(select unnest(string_split(unnest, $2)) as text, $3 as is_usual from unnest($1))"
+SEPARATOR = f"if(is_usual, '{USUAL.field}', '{RARE.field}')"
 NO_TEXTS = "(select '' as text, true as is_usual limit 0)"
 
 
@@ -27,8 +28,15 @@ def fields_of(texts: str, columns: Sequence[Column], places: Iterable[int] | Non
     """A relation of rows as `load_texts` stores them, split into their columns."""
     numbered = zip(places or range(1, len(columns) + 1), field_names(columns).values(), strict=True)
     fields = ", ".join(f"nullif(fields[{n}], '{NULL}') as {name}" for n, name in numbered)
-    split = f"string_split(text, if(is_usual, '{USUAL.field}', '{RARE.field}'))"
-    return f"(select {fields} from (select {split} as fields from {texts}))"
+    split = f"(select string_split(text, {SEPARATOR}) as fields from {texts})"
+    return f"(select {fields} from {split})"
+
+
+def field_of(place: int) -> str:
+    """One field, from 0, of a row as `load_texts` stores it."""
+    field = f"split_part(text, {SEPARATOR}, {place + 1})"
+    # The first is found without splitting the row. A slice that ends at -1 is the whole text.
+    return field if place else f"text[:instr(text, {SEPARATOR}) - 1]"
 
 
 def load(

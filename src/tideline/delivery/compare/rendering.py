@@ -13,7 +13,7 @@ def written_row(pair: TablePair) -> str:
     """SQL for the text of an insert or an update, as `Action.statements` takes it."""
     layout, row = pair.layout, pair.literal_of(pair.layout.columns)
     if records := layout.records(pair.database):
-        return records.text(pair.names)
+        return records.text(pair.names, f"change = {INSERT}")
     if layout.upserts or not (layout.key and layout.updated):
         return row
     old = pair.names | pair.old_names

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from tideline.delivery import values
 from tideline.delivery.compare.collation import roughly
-from tideline.delivery.compare.download import fields_of, load_texts
+from tideline.delivery.compare.download import field_of, fields_of, load_texts
 from tideline.delivery.compare.pair import Narrowing, TablePair
-from tideline.delivery.databases.base.reader import NULL, RARE, USUAL
+from tideline.delivery.databases.base.reader import NULL, USUAL
 from tideline.delivery.inspect import source_types
 from tideline.delivery.request import RowTexts
 from tideline.delivery.schema import Column, Kind, is_nested, kind_of
@@ -56,9 +56,13 @@ def _match(pair: TablePair, columns: Sequence[Column], texts: str, copy: RowText
     else:
         pair.layout.source.wait_for_rows()
         rows, handle = _source_rows(pair)
-        printed = (f"coalesce({text}, '{NULL}')" for text in _printed(pair, rows, columns))
-        text = f"concat_ws('{USUAL.field}', {', '.join(printed)})"
-        source = f"(select {text} as text, {handle} as handle from {rows})"
+        chosen = _values_to_print(pair, rows, columns)
+        reader, names = pair.database.reader, pair.names
+        printed = (f"coalesce({reader.printed(c, names[c])}, '{NULL}')" for c in columns)
+        source = (
+            f"(select concat_ws('{USUAL.field}', {', '.join(printed)}) as text, handle"
+            f" from (select {pair.aliased(chosen)}, {handle} as handle from {rows}))"
+        )
     pair.create(
         pair.temp("unmatched"),
         f"""
@@ -74,6 +78,8 @@ def _unmatched_source_rows(pair: TablePair, copy: RowTexts | None) -> str:
     unmatched = f"{pair.temp('unmatched')} where not is_held"
     if copy:
         return copy.rows_of(f"(select handle.* from {unmatched})")
+    if cells := pair.layout.source.cells:
+        return cells.rows_of(f"select handle from {unmatched}")
     rows, handle = _source_rows(pair)
     return f"{rows} where coalesce({handle} in (select handle from {unmatched}), false)"
 
@@ -86,27 +92,35 @@ def _source_rows(pair: TablePair) -> tuple[str, str]:
     return pair.relation, f"struct_pack({', '.join(key)})"
 
 
-def _printed(pair: TablePair, rows: str, columns: Sequence[Column]) -> list[str]:
-    """Each of the source's values as the table would print it, without converting most columns."""
-    reader, expressions = pair.database.reader, pair.layout.expressions
-    cells = pair.layout.source.cells.plain if pair.layout.source.cells else {}
+def _values_to_print(pair: TablePair, rows: str, columns: Sequence[Column]) -> dict[Column, str]:
+    """Each column's comparable value or, where a sample shows that it will do, its bare text."""
+    source, converted = pair.layout.source, {c: pair.layout.expressions[c] for c in columns}
+    cells = source.cells.plain if source.cells else {}
     types = {name.lower(): type for name, type, *_ in pair.rows(f"describe from {pair.relation}")}
-    converted = {column: reader.printed(column, expressions[column]) for column in columns}
-    plain = {
+    bare = {
         c: f'({cells.get(c.name.lower(), values.identifier(c.name))}::varchar collate "binary")'
         for c in columns
-        if c != pair.layout.mark
+        if _means_what_it_prints(pair, c, types.get(c.name.lower()))
     }
-    shares = [f"favg(({plain[c]} is not distinct from {converted[c]})::int)" for c in plain]
-    sample = f"(from {rows} limit {SAMPLE_ROWS})"
-    [found] = pair.rows(f"select {', '.join(shares)} from {sample}") if plain else [()]
-    alike = {c for c, share in zip(plain, found, strict=True) if (share or 0) >= PRINTED_ALIKE}
-    return [(plain if column in alike else converted)[column] for column in columns]
+    if not bare:
+        return converted
+    printed, names = pair.database.reader.printed, pair.names
+    others = {column: f"bare_{name}" for column, name in names.items()}
+    both = f"{pair.aliased({c: converted[c] for c in bare})}, {pair.aliased(bare, others)}"
+    alike = (f"{printed(c, names[c])} is not distinct from {printed(c, others[c])}" for c in bare)
+    [shares] = pair.rows(
+        f"select {', '.join(f'avg(({one})::int)' for one in alike)}"
+        f" from (select {both} from (from {rows} limit {SAMPLE_ROWS}))"
+    )
+    found = zip(bare, shares, strict=True)
+    return converted | {c: bare[c] for c, share in found if (share or 0) >= PRINTED_ALIKE}
 
 
-def _means_what_it_prints(column: Column, duckdb_type: str) -> bool:
+def _means_what_it_prints(pair: TablePair, column: Column, duckdb_type: str | None) -> bool:
     """Whether a value whose text is that of the table's value is sure to be equal to it."""
-    if column.kind is Kind.BINARY or is_nested(duckdb_type):
+    if not duckdb_type or is_nested(duckdb_type) or _reads_differently(pair, column):
+        return False
+    if column == pair.layout.mark or column.kind in (Kind.BINARY, Kind.FLOAT):
         return False
     return duckdb_type == "VARCHAR" or kind_of(duckdb_type) is column.kind
 
@@ -138,8 +152,7 @@ def _repeats_a_key(pair: TablePair, columns: Sequence[Column]) -> bool:
         f" anti join {held} as held on {pair.same_key('source', 'held')}",
     ):
         return False
-    separator = f"if(is_usual, '{USUAL.field}', '{RARE.field}')"
-    fields = {c: f"split_part(text, {separator}, {columns.index(c) + 1})" for c in key}
+    fields = {column: field_of(columns.index(column)) for column in key}
     in_texts = {column: values.held(column, field) for column, field in fields.items()}
     among_all, among_unmatched = (
         pair.rows(f"select count(*) from {rows} where {look(named)} in (from new_keys)")

@@ -77,5 +77,5 @@ class Reader(ABC):
         """Let every later read see these tables as they are now."""
 
     def printed(self, column: Column, value: str) -> str:
-        """DuckDB's SQL for the text that `read` is likely to give for a comparable value."""
+        """DuckDB's SQL for the text that `read` is likely to give for the values of a column."""
         return values.printed(column, value)

@@ -36,13 +36,15 @@ class Statement:
     least_rows: int = 0
     # False for one that the server runs only outside a transaction.
     is_transactional: bool = True
+    # The rows that a COPY reads.
+    data: bytes | None = None
 
 
 class Records(Protocol):
     """A form for the whole rows of one table that the database takes faster than VALUES."""
 
-    def text(self, named: Mapping[Column, str]) -> str:
-        """A DuckDB expression that spells a row."""
+    def text(self, named: Mapping[Column, str], is_insert: str) -> str:
+        """A DuckDB expression that spells a row, for `insert` where that condition holds."""
 
     def insert(self, columns: Columns, texts: Rows) -> Statement: ...
 

@@ -1,4 +1,4 @@
-"""Rows for PostgreSQL as literals of their table's row type.
+"""Whole rows for PostgreSQL: COPY for new ones, and literals of the table's row type for the rest.
 
 The server analyses and plans each constant in a statement. With one for each row, in place of one
 for each value, a wide row costs it a third of the time.
@@ -20,13 +20,20 @@ class RowLiterals:
     # Gives the UPDATE for a key, columns, and `GIVEN` with their values.
     updating: Callable[[Table, Sequence[Column], Sequence[Column], bytes], bytes]
 
-    def text(self, named: Mapping[Column, str]) -> str:
+    def text(self, named: Mapping[Column, str], is_insert: str) -> str:
         fields = (_field(c, named[c]) if c in named else "''" for c in self.table.columns)
         record = "concat('(', " + ", ',', ".join(fields) + ", ')')"
-        return f"concat('''', replace({record}, '''', ''''''), '''')"
+        literal = f"concat('''', replace({record}, '''', ''''''), '''')"
+        if self.table.may_alter:
+            return literal
+        line = "concat(" + ", ',', ".join(_field(*one, is_csv=True) for one in named.items()) + ")"
+        return f"if({is_insert}, {line}, {literal})"
 
     def insert(self, columns: Sequence[Column], texts: Sequence[bytes]) -> Statement:
         names = ",".join(identifier(column.name) for column in columns)
+        if not self.table.may_alter:  # COPY would pass over the table's rules.
+            copy = f"copy {self.name} ({names}) from stdin (format csv)"
+            return Statement(copy.encode(), data=b"\n".join([*texts, b""]))
         head = f"insert into {self.name} ({names}) overriding system value select {names} from "
         return Statement(head.encode() + self._rows(texts))
 
@@ -41,11 +48,13 @@ class RowLiterals:
         return b"unnest(array[%b]::%b[])" % (b",".join(texts), self.name.encode())
 
 
-def _field(column: Column, value: str) -> str:
+def _field(column: Column, value: str, is_csv: bool = False) -> str:
     """Arguments for `concat`, which passes over NULL. An empty field is NULL."""
+    backslash = "\\" if is_csv else "\\\\"
     if column.kind is Kind.BINARY:
-        return rf"'\\x' || hex({value})"
+        return f"'{backslash}x' || hex({value})"
     if column.kind is not Kind.TEXT:
         return value
     quote = f"""if({value} is null, '', '"')"""
-    return rf"""{quote}, replace(replace({value}, '\', '\\'), '"', '""'), {quote}"""
+    escaped = value if is_csv else rf"replace({value}, '\', '{backslash}')"
+    return f"""{quote}, replace({escaped}, '"', '""'), {quote}"""

@@ -15,7 +15,15 @@ from psycopg.errors import InsufficientPrivilege, WrongObjectType
 from psycopg.pq import TransactionStatus
 
 from tideline.delivery.control import OutOfTime
-from tideline.delivery.databases.base import Busy, Denied, Duplicate, OutOfTouch, TooSlow, Unready
+from tideline.delivery.databases.base import (
+    Busy,
+    Denied,
+    Duplicate,
+    OutOfTouch,
+    Statement,
+    TooSlow,
+    Unready,
+)
 from tideline.delivery.databases.base.session import CONNECT_SECONDS, IDLE_SECONDS, ServerSession
 from tideline.delivery.databases.postgres.names import Names
 from tideline.delivery.databases.postgres.pooler import is_shared
@@ -182,6 +190,13 @@ class PostgresSession(ServerSession):
         finally:
             with suppress(TidelineError, OutOfTime):
                 self.query("rollback")
+
+    def _execute(self, cursor: Any, statement: Statement) -> None:
+        if statement.data is None:
+            cursor.execute(statement.sql)
+        else:
+            with cursor.copy(statement.sql) as copy:
+                copy.write(statement.data)
 
     def _translated(self, error: psycopg.Error) -> TidelineError:
         code, told = error.sqlstate or "", error.diag
