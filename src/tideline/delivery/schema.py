@@ -55,7 +55,7 @@ def kind_of(duckdb_type: str) -> Kind:
 
 
 @dataclass(frozen=True)
-class Spelling:
+class ServerFormat:
     """How to learn what a type that parses its text will give back."""
 
     # The database's SQL for that, over the text `sent`. It gives NULL if something would be lost.
@@ -82,7 +82,7 @@ class Column:
     default: str | None = None
     is_invisible: bool = False
     # The server's own record-keeping, not data: an invisible row number, or a system period.
-    is_incidental: bool = False
+    is_bookkeeping: bool = False
     # Whether a CHECK constraint mentions it.
     is_checked: bool = False
     # Whether a key may object to a NULL here, though the column takes one.
@@ -112,7 +112,7 @@ class Column:
     is_json: bool = False
     # What an array of PostgreSQL holds: "number", "boolean", "text", "json" or "other".
     element: str | None = None
-    spelling: Spelling | None = None
+    server_format: ServerFormat | None = None
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -258,7 +258,7 @@ def _to_text(column: Column, value: str, duckdb_type: str) -> Conversion:
         misfits.append(f"not json_valid({text})")
     if not column.takes_nul:
         misfits.append(f"contains({text}, chr(0))")
-    if column.type_name == "char" and not column.spelling:
+    if column.type_name == "char" and not column.server_format:
         is_short = f"length({text}) != {column.max_characters}" if column.is_padded else "true"
         misfits.append(f"(suffix({text}, ' ') and {is_short})")
     if limit := column.max_characters:

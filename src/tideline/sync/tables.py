@@ -109,7 +109,7 @@ def _described(database: Database, source: Source, copy: TableCopy) -> Source:
     incidental = [
         column.name
         for column in copy.columns
-        if column.is_incidental
+        if column.is_bookkeeping
         and not source.columns
         and not any(
             k.parent == table.id and column.name in k.referenced

@@ -44,7 +44,7 @@ def as_spelled_for(column: Column, value: str, dialect: Dialect) -> str:
         return f"if({is_hex}, unhex({value}[3:]), encode({value}))"
     if column.declared == "uuid":
         return f"lower({trimmed})"
-    if column.spelling or column.declared == "json":
+    if column.server_format or column.declared == "json":
         return trimmed
     return value if column.nullable else f"coalesce({value}, '')"
 

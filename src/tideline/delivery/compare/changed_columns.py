@@ -13,7 +13,7 @@ from tideline.delivery.schema import Column
 def mark_patches(pair: TablePair, ignored: Sequence[Column]) -> tuple[Column, ...]:
     """Give `differences` the column `is_patch` if any can be one, and the columns to send."""
     layout, day = pair.layout, pair.narrowing and pair.narrowing.day
-    if not (day and day.lightly_changed) or layout.watched or layout.may_alter:
+    if not (day and day.lightly_changed) or layout.ordering_columns or layout.may_alter:
         return ()
     sent = {*layout.table.named([*day.restless, *layout.source.compare]), *ignored}
     key = pair.aliased({column: layout.expressions[column] for column in layout.key})

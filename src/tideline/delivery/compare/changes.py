@@ -78,7 +78,7 @@ class Action:
             names = [column.name for column in (*(self.columns or layout.columns), *filled)]
             # A plain insert, should its key clash, fails and loses no row.
             key = [] if is_insert else [column.name for column in layout.key]
-            return [sql.insert(table.name, names, b",".join(texts), key, layout.respells)]
+            return [sql.insert(table.name, names, b",".join(texts), key, layout.has_inexact_key)]
         columns = (*(layout.updated if self.columns is None else self.columns), *filled)
         if self.is_patch and layout.upserts:
             return sql.patch(table, layout.key, columns, texts)

@@ -27,7 +27,7 @@ def keep_missing_rows(pair: TablePair) -> str:
     the source has.
     """
     target, differences, kept = map(pair.temp, ("target", "differences", "kept"))
-    rows = pair.temp("changed") if pair.layout.watched else differences
+    rows = pair.temp("changed") if pair.layout.ordering_columns else differences
     pair.create(kept, f"from {rows} where {GOES}")
     is_kept = pair.same_key("target", "kept")
     judged = f"(from {target} as target anti join {kept} as kept on {is_kept})"
@@ -37,7 +37,7 @@ def keep_missing_rows(pair: TablePair) -> str:
         left_alone = (
             f"(from {kept} as kept semi join {target} as target on {is_kept} and is_marked)"
         )
-    if pair.layout.watched:
+    if pair.layout.ordering_columns:
         _keep_old_values(pair, f"id in (select id from {left_alone})", "change = null")
     is_same = pair.same_key(differences, "kept")
     pair.rows(f"delete from {differences} using {left_alone} as kept where {is_same}")
@@ -76,7 +76,7 @@ def drop_kept_rows(plan: Plan, table: str) -> None:
 
 def _show_marks_as_updates(pair: TablePair) -> None:
     """So constraints see them. A unique index may leave marked rows out, or include the mark."""
-    if (mark := pair.layout.mark) and pair.layout.watched:
+    if (mark := pair.layout.mark) and pair.layout.ordering_columns:
         moment = now().date() if mark.kind is Kind.DATE else now().replace(microsecond=0)
         value = "1" if is_flag(mark) else f"'{moment}'"
         _keep_old_values(pair, GOES, f"change = {UPDATE}")

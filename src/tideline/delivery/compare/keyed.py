@@ -66,7 +66,7 @@ class KeyedPlanner:
             target_count + found[Change.INSERT] - found[Change.DELETE] == source_count
         )
         if (
-            layout.respells
+            layout.has_inexact_key
             and found[Change.INSERT]
             and found[Change.DELETE]
             and self._match_like_keys()
@@ -77,7 +77,7 @@ class KeyedPlanner:
             reason := reason_to_doubt(pair, slices, self.ignored, patched, self.counts_values)
         ):
             raise HashInDoubt(reason)
-        if layout.watched:
+        if layout.ordering_columns:
             self._store_old_and_new(found.total())
         judged, judged_count, kept_count = self._target, target_count, 0
         if layout.source.keeps_rows:
@@ -91,7 +91,7 @@ class KeyedPlanner:
             filled = with_equal_rows(pair, filled, row_count, self.has_sets)
         lost = self._lost_groups() if self.groups and found[Change.DELETE] else {}
 
-        if layout.watched:
+        if layout.ordering_columns:
             pair = self.pair = with_blanks_kept(pair)
         else:
             pair.rows(f"drop table {self._target}")
@@ -117,7 +117,7 @@ class KeyedPlanner:
     def _read(self, compared: Sequence[Column], counts_values: bool) -> int:
         pair, layout = self.pair, self._layout
         counted = layout.columns if counts_values else []
-        columns = list(dict.fromkeys([*layout.key, *compared, *counted, *layout.watched]))
+        columns = list(dict.fromkeys([*layout.key, *compared, *counted, *layout.ordering_columns]))
         target = pair.names if pair.narrowing else pair.target_values(columns)
         fields = [
             pair.aliased({column: target[column] for column in layout.key}),
@@ -164,7 +164,7 @@ class KeyedPlanner:
                 in_source is null
                 or in_target is null
                 or source.fingerprint is distinct from target.fingerprint
-                {f"or {self._key_has_changed()}" if self._layout.respells else ""}
+                {f"or {self._key_has_changed()}" if self._layout.has_inexact_key else ""}
             """,
         )
         return self._count_differences()
@@ -231,7 +231,10 @@ class KeyedPlanner:
         in_source = f"select {self._first} from {pair.source_rows}"
         is_unused = f"change = {DELETE} and {self._first} not in ({in_source})"
         count = pair.create(pair.temp("unused"), f"from {self._differences} where {is_unused}")
-        for table in (self._differences, *[pair.temp("changed")] * bool(self._layout.watched)):
+        for table in (
+            self._differences,
+            *[pair.temp("changed")] * bool(self._layout.ordering_columns),
+        ):
             pair.rows(f"delete from {table} where {is_unused}")
         return count
 

@@ -22,7 +22,7 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
         )
     # A view has none. It can be compared, but no row of it will be deleted.
     hidden = () if layout.table.unwritable else pair.database.statements.hidden_columns
-    columns = [*dict.fromkeys([*layout.columns, *layout.watched]), *hidden]
+    columns = [*dict.fromkeys([*layout.columns, *layout.ordering_columns]), *hidden]
     target_count = pair.read_back(target, columns, "*")
     target_values = pair.target_values(columns)
     fields = filter(
@@ -64,7 +64,7 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
         require_inside(pair, changed)
     if layout.key:
         _find_updates(pair)
-    if layout.watched:
+    if layout.ordering_columns:
         pair.rows(f"""
             create or replace temp view {pair.temp("pairs")} as
             from {changed} union all by name from {target_rows} anti join {changed} using (id)
@@ -88,7 +88,7 @@ def plan_keyless(pair: TablePair, counts_values: bool) -> Plan:
     if counts_values:
         marks = f"(select {filled_marks(pair, target_values)} from {target})"
         filled = count_filled(pair, marks, pair.source_rows)
-    if not layout.watched:
+    if not layout.ordering_columns:
         pair.rows(f"drop table {target}; drop table {changed}")
     return Plan(pair, changes, target_count, target_count + gain, filled, handle=handle)
 

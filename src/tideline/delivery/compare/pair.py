@@ -43,7 +43,7 @@ class Narrowing:
 class TablePair:
     """In its SQL the columns are `c0`, `c1`, …, so no user's name can clash with one of its own.
 
-    The old values of the watched columns are `h0`, `h1`, …. Where there are any, planning leaves
+    The old values of the ordering columns are `h0`, `h1`, …. Where there are any, planning leaves
     the table `changed`, with an `id`, a `change` and both kinds of value for each row, and the
     view `pairs`, which also has the unchanged rows, with no `change`.
     """
@@ -62,7 +62,7 @@ class TablePair:
 
     @cached_property
     def old_names(self) -> dict[Column, str]:
-        return {column: f"h{number}" for number, column in enumerate(self.layout.watched)}
+        return {column: f"h{number}" for number, column in enumerate(self.layout.ordering_columns)}
 
     @cached_property
     def new_names(self) -> dict[Column, str]:

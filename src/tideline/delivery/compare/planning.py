@@ -21,7 +21,8 @@ from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database
 from tideline.delivery.inspect.keys import key_needed, needs_key
 from tideline.delivery.inspect.last_delivery import Status
-from tideline.delivery.inspect.layout import Layout, match, naming_wider_types, relate
+from tideline.delivery.inspect.layout import Layout
+from tideline.delivery.inspect.matching import match, naming_wider_types, relate
 from tideline.delivery.inspect.other_writers import OtherWriters
 from tideline.delivery.request import Request, Source
 from tideline.delivery.settings import Settings
@@ -109,7 +110,11 @@ class Planning:
         ignored = () if is_thorough else layout.table.named(source.ignore)
         planner = KeyedPlanner(
             pair,
-            ignored=[column for column in ignored if column not in (*layout.key, *layout.watched)],
+            ignored=[
+                column
+                for column in ignored
+                if column not in (*layout.key, *layout.ordering_columns)
+            ],
             counts_values=counts_values,
             is_set=is_set,
             has_sets=bool(self.request.sets),

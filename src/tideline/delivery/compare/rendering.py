@@ -33,8 +33,8 @@ def render_keyed(
     if not found:
         return Changes(pair.duck, "", actions, Counter())
     first = pair.names[layout.key[0]]
-    kept = f"change as action, {first} as first_key" + ", id" * bool(layout.watched)
-    deleted = pair.temp("changed" if layout.watched else "differences")
+    kept = f"change as action, {first} as first_key" + ", id" * bool(layout.ordering_columns)
+    deleted = pair.temp("changed" if layout.ordering_columns else "differences")
     query = (
         f"select {kept}, {pair.literal_of(layout.key)} as text, {pair.key}"
         f" from {deleted} where change = {DELETE}"
@@ -70,7 +70,7 @@ def render_keyed(
 
 
 def _whole_rows(pair: TablePair, target_count: int, is_whole: str) -> str:
-    if pair.layout.watched:
+    if pair.layout.ordering_columns:
         return f"{pair.temp('changed')} where {is_whole}"
     if not target_count:
         return f"(select *, {INSERT} as change from {pair.source_rows})"

@@ -43,7 +43,7 @@ def add_rows_that_move_in(
     load(pair.duck, "outside", columns, selected, packs, pair.check, overlap=not is_listed)
     # What a unique index finds for a key is that row, even in another case.
     is_meant = f"semi join absent on {pair.same_key('outside', 'absent')}"
-    found = "" if is_listed and layout.respells else is_meant
+    found = "" if is_listed and layout.has_inexact_key else is_meant
     return int(pair.rows(f"insert into {target} select outside.* from outside {found}")[0][0])
 
 

@@ -6,7 +6,7 @@ from tideline.delivery.compare.collation import add_index_values
 from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.databases.base import OutOfTouch
 from tideline.delivery.request import DoesNotFit
-from tideline.delivery.schema import ANYTHING, Column, KeyPart, Kind, Spelling
+from tideline.delivery.schema import ANYTHING, Column, KeyPart, Kind, ServerFormat
 from tideline.delivery.values import quoted
 from tideline.errors import TidelineError
 
@@ -16,15 +16,15 @@ SENT = Column("sent", Kind.TEXT, "text")
 def with_server_formats(pair: TablePair) -> TablePair:
     """The source's values as the table will spell them, so that equal ones compare as equal."""
     spelled = {
-        column: _spelled(pair, column, column.spelling)
+        column: _spelled(pair, column, column.server_format)
         for column in pair.layout.columns
-        if column.spelling and column.spelling.plain != ANYTHING
+        if column.server_format and column.server_format.plain != ANYTHING
     }
     expressions = {**pair.layout.expressions, **spelled}
     return replace(pair, layout=replace(pair.layout, expressions=expressions))
 
 
-def _spelled(pair: TablePair, column: Column, spelling: Spelling) -> str:
+def _spelled(pair: TablePair, column: Column, spelling: ServerFormat) -> str:
     layout, answers = pair.layout, pair.temp(f"spelled_{pair.names[column]}")
     value = layout.expressions[column]
     is_plain = f"regexp_full_match(sent, {quoted(spelling.plain)})" if spelling.plain else "false"

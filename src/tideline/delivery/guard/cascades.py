@@ -42,7 +42,9 @@ def _check_hidden_keys(plan: Plan, allowed: Collection[str]) -> bool:
         return False
     if plan.deletes_rows or plan.unused_count:
         change = "delete rows"
-    elif plan.layout.watched and pair.rows(f"{_updated(plan, _unique_columns(plan))} limit 1"):
+    elif plan.layout.ordering_columns and pair.rows(
+        f"{_updated(plan, _unique_columns(plan))} limit 1"
+    ):
         change = "change unique values"
     else:
         return False
@@ -57,7 +59,7 @@ def _check_hidden_keys(plan: Plan, allowed: Collection[str]) -> bool:
 
 def _unique_columns(plan: Plan) -> list[Column]:
     unique = {name for key in plan.layout.table.unique_keys for name in key.columns}
-    return [column for column in plan.layout.watched if column.name in unique]
+    return [column for column in plan.layout.ordering_columns if column.name in unique]
 
 
 def _updated(plan: Plan, columns: Iterable[Column]) -> str:

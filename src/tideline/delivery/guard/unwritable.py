@@ -45,4 +45,4 @@ def _lost_by_replacing(plan: Plan) -> list[str]:
     replaces = layout.is_multiset and plan.found[Change.INSERT] and plan.found[Change.DELETE]
     if not (replaces and source.columns) or source.keyless:
         return []
-    return [column.name for column in layout.left_to_server if not column.is_incidental]
+    return [column.name for column in layout.left_to_server if not column.is_bookkeeping]

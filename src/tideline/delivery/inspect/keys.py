@@ -32,7 +32,7 @@ def choose_key(table: Table, source: Source, written: Collection[Column]) -> tup
     if usable and usable[0].is_primary:
         return table.named(usable[0].columns)
     # Columns that only the table has stay with their row, so then it matters which row that is.
-    is_choice_free = all(c in written or c.generated or c.is_incidental for c in table.columns)
+    is_choice_free = all(c in written or c.generated or c.is_bookkeeping for c in table.columns)
     if not (is_choice_free or source.keyless):
         if len(source.own_keys) == 1 and is_written(source.own_keys[0]):
             return table.named(source.own_keys[0])
@@ -49,7 +49,7 @@ def choose_key(table: Table, source: Source, written: Collection[Column]) -> tup
 def needs_key(table: Table, source: Source) -> bool:
     """An invisible row number is no sign that anyone relies on a row's identity."""
     primary = (c for key in table.unique_keys if key.is_primary for c in table.named(key.columns))
-    return not source.keyless and not all(column.is_incidental for column in primary)
+    return not source.keyless and not all(column.is_bookkeeping for column in primary)
 
 
 def key_needed(table: Table, problem: str) -> TidelineError:

@@ -107,7 +107,7 @@ class NewTable:
         if self._is_same_dialect and (
             copy := database.types.copied_column(original, primary_width)
         ):
-            return replace(copy, generated=False, is_invisible=False, is_incidental=False)
+            return replace(copy, generated=False, is_invisible=False, is_bookkeeping=False)
         nearest = database.types.nearest_types(original, key_width, len(self.types))
         candidates = [
             *(database.types.declared_column(name, declared) for declared in nearest),

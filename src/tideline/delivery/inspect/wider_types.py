@@ -93,10 +93,10 @@ def _covers(new: Column, old: Column) -> bool:
         case (Kind.DATE | Kind.DATETIME, Kind.DATETIME) | (Kind.TIME, Kind.TIME):
             return keeps_fraction
         case (Kind.TEXT, Kind.TEXT) | (Kind.BINARY, Kind.BINARY) if not new.members:
-            return _length(new) >= _length(old) and not new.spelling
+            return _length(new) >= _length(old) and not new.server_format
         case _, Kind.TEXT if new.members:
             return bool(old.members) and set(old.members) <= set(new.members)
-    return new.kind is Kind.TEXT and old.kind is not Kind.BINARY and not new.spelling
+    return new.kind is Kind.TEXT and old.kind is not Kind.BINARY and not new.server_format
 
 
 def _whole_digits(column: Column) -> int:

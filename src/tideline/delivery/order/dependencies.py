@@ -44,7 +44,7 @@ def find_dependencies(plans: Sequence[Plan]) -> list[Link]:
     for plan in filter(lambda plan: plan.changes, plans):
         layout = plan.layout
         for key in layout.table.unique_keys:
-            if key is not layout.index or layout.respells or layout.is_multiset:
+            if key is not layout.index or layout.has_inexact_key or layout.is_multiset:
                 _add_unique_key(plan, key, links)
         for link in layout.links:
             if link.parent == layout.table.id:

@@ -27,7 +27,7 @@ SHARED_ROWS = 250
 
 def in_order(plans: Sequence[Plan]) -> list[Changes]:
     """The plans' changes as they are if no row waits for another, and otherwise in one sequence."""
-    links = find_dependencies(plans) if any(plan.layout.watched for plan in plans) else []
+    links = find_dependencies(plans) if any(plan.layout.ordering_columns for plan in plans) else []
     if not links:
         return [plan.changes for plan in plans]
     pair = plans[0].pair
@@ -39,7 +39,7 @@ def in_order(plans: Sequence[Plan]) -> list[Changes]:
     starts = accumulate((len(plan.changes.actions) for plan in plans), initial=0)
     usual = " union all ".join(
         f"select {start} + action as action, text, {number} as source, rowid as place,"
-        f" {'id' if plan.layout.watched else '-1'} as id from {plan.changes.name}"
+        f" {'id' if plan.layout.ordering_columns else '-1'} as id from {plan.changes.name}"
         for number, (plan, start) in enumerate(zip(plans, starts, strict=False))
         if plan.changes
     )
@@ -175,7 +175,7 @@ class _Sorter:
 
 def _cycle_rows(plan: Plan) -> Iterable[tuple[int, CycleRow]]:
     pair = plan.pair
-    if not plan.layout.watched:
+    if not plan.layout.ordering_columns:
         return
 
     is_kept = f"id in (select id from {pair.temp('kept')})" if plan.kept_count else "false"

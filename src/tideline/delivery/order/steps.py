@@ -66,7 +66,7 @@ class Transaction:
         stamp = [layout.stamp] if layout.stamp and row.change is None else []
         if (columns := [*layout.left_to_server, *stamp]) and row.has_key:
             key = _bracketed([row.old[column] for column in layout.key]).encode()
-            statements, values = self._database.statements.set_aside(
+            statements, values = self._database.statements.remember_values(
                 layout.table, layout.key, key, columns, slot=len(self._saved)
             )
             self._saved[row] = dict(zip(columns, values, strict=True))

@@ -140,7 +140,7 @@ def _form(named: Mapping[Column, str]) -> str:
 
 def _candidate(column: Column, prefix: int | None) -> str:
     """SQL for the nth value to try, or NULL where the column cannot hold it."""
-    if column.spelling and column.kind is Kind.TEXT:
+    if column.server_format and column.kind is Kind.TEXT:
         return "null"
     if column.kind in MOMENTS:
         return MOMENTS[column.kind]

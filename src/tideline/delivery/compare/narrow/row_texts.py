@@ -143,7 +143,7 @@ def _repeats_a_key(pair: TablePair, columns: Sequence[Column]) -> bool:
     key, held = pair.layout.key, pair.narrowing.target_rows
 
     def look(named: Mapping[Column, str]) -> str:
-        alike = (roughly(c, named[c]) if pair.layout.respells else named[c] for c in key)
+        alike = (roughly(c, named[c]) if pair.layout.has_inexact_key else named[c] for c in key)
         return f"row({', '.join(alike)})" if key[1:] else next(alike)
 
     if not pair.create(

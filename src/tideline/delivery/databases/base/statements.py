@@ -116,13 +116,13 @@ class Statements(ABC):
         columns: Sequence[str],
         rows: bytes,
         update_by: Sequence[str] = (),
-        respell: bool = False,
+        with_key: bool = False,
     ) -> Statement:
-        """With `update_by`, a row whose key exists is updated; with `respell`, so is its key."""
+        """With `update_by`, a row whose key exists is updated; `with_key` updates the key too."""
         head = self._insert.format(table=self.quote_table(table), columns=self.listed(columns))
         tail = ""
         if update_by:
-            others = [name for name in columns if respell or name not in update_by] or update_by
+            others = [name for name in columns if with_key or name not in update_by] or update_by
             tail = self._on_conflict(self.listed(update_by), map(self.quote, others))
         return Statement(b"%b %b %b" % (head.encode(), rows, tail.encode()))
 
@@ -162,7 +162,7 @@ class Statements(ABC):
         """As `delete`, for a key that may hold NULL or have no unique index."""
 
     @abstractmethod
-    def set_aside(
+    def remember_values(
         self, table: Table, key: Columns, row: bytes, columns: Columns, slot: int
     ) -> tuple[list[Statement], list[str]]:
         """Statements that remember these columns of one row, and SQL for each value after that."""

@@ -116,7 +116,7 @@ class MySqlStatements(Statements):
         tail = f" where {condition}".encode()
         return [Statement(head + self._joined(table, key, (), rows) + tail, len(rows))]
 
-    def set_aside(
+    def remember_values(
         self, table: Table, key: Columns, row: bytes, columns: Columns, slot: int
     ) -> tuple[list[Statement], list[str]]:
         variables = [f"@kept_{slot}_{number}" for number in range(len(columns))]

@@ -174,7 +174,7 @@ def described_column(row: Mapping[str, Any], checks: str, is_mariadb: bool) -> C
         auto_increment="auto_increment" in row["extra"],
         default=_default(row, is_mariadb),
         is_invisible="INVISIBLE" in row["extra"],
-        is_incidental=row["generation_expression"] in PERIOD
+        is_bookkeeping=row["generation_expression"] in PERIOD
         or ("auto_increment" in row["extra"] and "INVISIBLE" in row["extra"]),
         is_checked=bool(mentioned([row["column_name"]], checks)),
         # MariaDB's JSON is LONGTEXT with this check.

@@ -85,7 +85,7 @@ class PostgresStatements(Statements):
         lock = Statement(b"select from %b, %b for update" % (name, matched))
         return [*[lock] * (condition != "true"), Statement(delete, len(rows))]
 
-    def set_aside(
+    def remember_values(
         self, table: Table, key: Columns, row: bytes, columns: Columns, slot: int
     ) -> tuple[list[Statement], list[str]]:
         name, setting = self.quote_table(table.name), f"'tideline.kept_{slot}'"

@@ -13,7 +13,7 @@ from tideline.delivery.schema import (
     INTEGER_RANGES,
     Column,
     Kind,
-    Spelling,
+    ServerFormat,
     integer_range,
     is_nested,
     kind_of,
@@ -161,12 +161,12 @@ def typed_column(name: str, facts: Mapping[str, Any]) -> Column:
     if kind is Kind.DECIMAL:
         printed = "case when sent ~* 'e' then trim_scale(sent::numeric) else sent::numeric end"
         sql = f"case when sent::{declared} = sent::numeric then {printed} end"
-        spelling = Spelling(sql, "" if sizes else PLAIN_NUMBER)
-        return replace(column, keeps_zeros=not sizes, spelling=spelling)
+        spelling = ServerFormat(sql, "" if sizes else PLAIN_NUMBER)
+        return replace(column, keeps_zeros=not sizes, server_format=spelling)
     if (kind and declared != "bpchar") or column.members:
         return replace(column, max_characters=sizes[0] if sizes else None)
     sql = _spelling(declared, is_array=facts["typcategory"] == "A")
-    column = replace(column, spelling=Spelling(sql))
+    column = replace(column, server_format=ServerFormat(sql))
     if declared in ("json[]", "jsonb[]"):
         return replace(column, element="json")
     if declared.endswith("[]") and declared != "box[]":  # Boxes are not parted by commas.

@@ -65,7 +65,7 @@ class SqliteStatements(Statements):
         given = self._given(numbered(key), rows)
         return [Statement(head.encode() + given + tail.encode(), len(rows))]
 
-    def set_aside(
+    def remember_values(
         self, table: Table, key: Columns, row: bytes, columns: Columns, slot: int
     ) -> tuple[list[Statement], list[str]]:
         name, kept = self.quote(table.name), f"temp.tideline_kept_{slot}"
