@@ -44,6 +44,9 @@ macros:
     arguments:
       - {name: folder, type: string, description: "The source's folder, such as `ip_feed`."}
 
+  - name: ip_feed_partial_files
+    description: A pattern for the paths of the feed's files that hold only some of its records.
+
   - name: scan_files
     description: >
       Has the reader open a source's files, by the options in the var `reading`. Gives the scans of

@@ -22,7 +22,10 @@
         anti join tracked using (file_name, modified_at)
         where
             byte_count > 0
-            and (is_parquet or regexp_matches(file_name, '(?i)(/|\.(json|ndjson|jsonl|csv|tsv|parquet|xlsx|zip)(\.(gz|bz2|xz|zst))?)$'))
+            and (is_parquet or regexp_matches(file_name, '(?i)(/|\.(json|ndjson|jsonl|csv|tsv|parquet|zip)(\.(gz|bz2|xz|zst))?)$'))
+            {%- if folder == 'ip_feed' %}
+            and not regexp_matches(file_name, '{{ ip_feed_partial_files() }}')
+            {%- endif %}
     {%- endset -%}
 
     select
@@ -33,4 +36,9 @@
                 filter (where not is_withdrawn)
         end
     from ({{ local_query(files) }}) as files
+{% endmacro %}
+
+
+{% macro ip_feed_partial_files() %}
+    {{ return('(?i)real[-_]?time') }}
 {% endmacro %}

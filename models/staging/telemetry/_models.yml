@@ -26,7 +26,7 @@ unit_tests:
       - {input: ref('stg_telemetry__files'), rows: []}
     overrides:
       macros:
-        read_json_records: |
+        scanned_records: |
           select
               source_file,
               to_json({payload: {histograms: {

@@ -6,9 +6,11 @@ from decimal import Decimal
 
 import duckdb
 import pytest
+from reading.cases import CASES, FIELDS
 
 from dumps.shop import add_history, add_model, declare, deliver, new_shop
 
+SHIPPED = ["zip", "utf_16", "nulls", "zone_given", "month_first_in_json", "comma_proved"]
 NAMES = ["line", "record", "shape", "fault", "order", "group", "net-price", "unit price", "No."]
 NAMES += ["record_hash", "snapshot_date", "record_id", "part", "rowid", "it's", 'a "b"', "größe"]
 TYPES = {
@@ -89,6 +91,12 @@ def built(new_project):
     shop.write("named/20240601.json", [record])
     shop.write("named/20240602.json", [record | {"order": "new"}])
 
+    declare(shop, "shipped", "id", FIELDS, keep_snapshots=9, timezone="Europe/London")
+    for day, name in enumerate(SHIPPED, 1):
+        CASES[name].save(shop.data / f"shipped/2024060{day}")
+    shop.write("shipped/20240607.csv", "id;qty;day\n1;12.000;01/02/2026\n")
+    add_history(shop, "shipped")
+
     declare(shop, "rates", "id", {"id": "integer", "rate": "decimal(6,6)"})
     shop.write("rates/20240601.json", '{"id": 1, "rate": 0.000094}\n{"id": 2, "rate": 94e-6}')
 
@@ -116,6 +124,13 @@ def test_every_format_gives_the_same_values(built):
         )
         assert rows == ROWS, day
     assert built.query("from days") == [(7,)]
+
+
+def test_files_as_vendors_ship_them_and_a_day_that_proves_nothing(built):
+    last = {"qty": [12000], "day": [date(2026, 1, 2)]}
+    for day, expected in enumerate([*(CASES[name].expected for name in SHIPPED), last], 1):
+        rows = built.records(f"from shipped__history where day(snapshot_date) = {day} order by id")
+        assert {name: [row[name] for row in rows] for name in expected} == expected
 
 
 def test_a_record_is_stored_once_however_it_is_written(built):
