@@ -115,7 +115,6 @@ def test_the_guards_count_the_rows_that_were_passed_over(mariadb, copied_whole):
 @pytest.mark.parametrize(
     "change",
     [
-        "alter table target add unique (name)",
         "alter table target modify id varchar(9)",
     ],
 )
@@ -200,6 +199,17 @@ def test_a_key_that_collides_with_that_of_an_equal_row_is_refused(maria):
     maria.deliver(rows)
     with pytest.raises(TidelineError, match="collide under the collation"):
         maria.deliver(f"{rows} union all select 'A7'")
+
+
+def test_a_second_unique_key_is_kept_with_the_values_of_the_equal_rows(either, passed_over):
+    either.query("create table t (id int primary key, place int not null unique)")
+    rows = "select range as id, case range {} else range end as place from range(50)"
+    either.deliver(rows.format("when 0 then 0"))
+    with pytest.raises(TidelineError, match="repeat in the unique key"):
+        either.deliver(rows.format("when 1 then 7"))
+    assert either.deliver(rows.format("when 1 then 2 when 2 then 1")) == (0, 2, 0)
+    assert either.count("id = place") == 48
+    assert passed_over[-2:] == [49, 48]
 
 
 def test_a_source_that_ignores_case_hides_no_change(either):

@@ -34,9 +34,9 @@ def fields_of(texts: str, columns: Sequence[Column], places: Iterable[int] | Non
 
 def field_of(place: int) -> str:
     """One field, from 0, of a row as `load_texts` stores it."""
-    field = f"split_part(text, {SEPARATOR}, {place + 1})"
     # The first is found without splitting the row. A slice that ends at -1 is the whole text.
-    return field if place else f"text[:instr(text, {SEPARATOR}) - 1]"
+    first = f"text[:instr(text, {SEPARATOR}) - 1]"
+    return f"nullif({f'split_part(text, {SEPARATOR}, {place + 1})' if place else first}, '{NULL}')"
 
 
 def load(

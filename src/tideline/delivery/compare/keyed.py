@@ -216,6 +216,11 @@ class KeyedPlanner:
             left join {self._target} as target on {pair.same_key("found", "target")}
             """,
         )
+        passed_over = ""
+        if pair.narrowing and pair.narrowing.equal_rows:
+            old = pair.aliased(pair.names, pair.old_names)
+            equal = pair.narrowing.equal_rows(list(pair.old_names))
+            passed_over = f"union all by name select *, {old} from {equal}"
         pair.rows(f"""
             create or replace temp view {pair.temp("pairs")} as
             from {changed}
@@ -224,6 +229,7 @@ class KeyedPlanner:
             from {self._target} as found
             anti join {self._differences} as other on {pair.same_key("found", "other")}
             {with_source}
+            {passed_over}
         """)
 
     def _set_aside_unused(self) -> int:

@@ -33,8 +33,8 @@ class Narrowing:
     # With comparable values.
     target_rows: str
     equal_count: int
-    # The rows that were passed over, with comparable values. Reading them is slow.
-    equal: str | None = None
+    # Gives some columns of the rows that were passed over, as comparable values. That is slow.
+    equal_rows: Callable[[Sequence[Column]], str] | None = None
     # The day that the table holds, if that is how the others are known to be equal.
     day: Day | None = None
 
@@ -91,8 +91,11 @@ class TablePair:
 
         Given a plain join, DuckDB may underrate a view and keep its wide rows in memory instead.
         """
+        first, *others = key = self.layout.key
         ours, theirs = (
-            f"struct_pack({', '.join(f'{self.names[c]} := {one[c]}' for c in self.layout.key)})"
+            f"struct_pack({', '.join(f'{self.names[c]} := {one[c]}' for c in key)})"
+            if others or first.nullable
+            else one[first]
             for one in (named, self.names)
         )
         return f"coalesce({ours} in (select {theirs} from {keys}), false)"

@@ -81,7 +81,7 @@ def with_equal_rows(
     pair: TablePair, filled: Mapping[Column, tuple[int, int]], row_count: int, has_sets: bool
 ) -> Mapping[Column, tuple[int, int]]:
     """Add the values of the rows that a shortcut passed over, if a guard may need them."""
-    if not (pair.narrowing and pair.narrowing.equal):
+    if not (pair.narrowing and pair.narrowing.equal_rows):
         return filled
     max_loss = pair.layout.source.max_loss
     if not has_sets and not any(
@@ -89,7 +89,8 @@ def with_equal_rows(
         for column, counts in filled.items()
     ):
         return {}
-    more = dict(zip(pair.names, _count_values(pair, pair.narrowing.equal), strict=True))
+    equal = pair.narrowing.equal_rows(pair.layout.columns)
+    more = dict(zip(pair.names, _count_values(pair, equal), strict=True))
     return {c: (before + more[c], after + more[c]) for c, (before, after) in filled.items()}
 
 

@@ -148,7 +148,8 @@ class Planning:
         hashes, pair = layout.table.named(source.compare), with_server_formats(planner.pair)
         # A spread is in no hurry, and may have lent out the warehouse that holds the day before.
         day = None if self.settings.spread else expected_day(source, status, self.request.as_of)
-        if day and hashes:
+        # It cannot tell which unique values the unchanged rows hold.
+        if day and hashes and set(layout.ordering_columns) <= set(layout.key):
             shortcut = partial(by_day_before, day=day, hashes=hashes, log=self.control.log)
             pair = _narrowed(pair, shortcut)
         slices = recheck.next_slices(self.other_writers.slices_done(source.table), status.row_count)

@@ -117,10 +117,10 @@ class Layout:
 
     @property
     def can_be_narrowed(self) -> bool:
-        """Whether a plan needs to know nothing of the unchanged rows but their number."""
+        """Whether a plan can do without reading most of the unchanged rows."""
         return (
             self.has_row_key
-            and set(self.ordering_columns) <= set(self.key)
+            and set(self.ordering_columns) <= set(self.columns)
             and not (self.is_new or self.added or self.links or self.source.where)
         )
 

@@ -86,9 +86,12 @@ def _require_distinct(pair: TablePair, key: UniqueKey, named: Mapping[Column, st
     """Ask the database about values that look alike. Any that this misses fail their batch."""
     alike = _alike(key, named)
     listed = ", ".join(named.values())
-    suspects = (
-        f"select {listed} from {pair.source_rows} qualify count(*) over (partition by {alike}) > 1"
-    )
+    rows = f"select {listed} from {pair.source_rows}"
+    if pair.narrowing and pair.narrowing.equal_rows:
+        is_alike = f"hash({alike}) in (select hash({alike}) from {pair.source_rows})"
+        equal = pair.narrowing.equal_rows(list(named))
+        rows += f" union all select {listed} from {equal} where {is_alike}"
+    suspects = f"from ({rows}) qualify count(*) over (partition by {alike}) > 1"
     add_index_values(pair, "suspects", suspects, key.parts, named)
     for clash in pair.rows(
         f"select {listed} from suspects qualify count(*) over (partition by index_value) > 1"

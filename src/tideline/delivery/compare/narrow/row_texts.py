@@ -3,11 +3,11 @@
 Whole texts are compared, not hashes of them. Just the other rows are parsed and checked.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from tideline.delivery import values
-from tideline.delivery.compare.collation import roughly
 from tideline.delivery.compare.download import field_of, fields_of, load_texts
 from tideline.delivery.compare.pair import Narrowing, TablePair
 from tideline.delivery.databases.base.reader import NULL, USUAL
@@ -38,10 +38,14 @@ def by_row_texts(pair: TablePair, ignored: Sequence[Column]) -> Narrowing | None
     relation, source_count = pair.temp("unequal"), _match(pair, columns, texts, copy)
     held = pair.temp("unequal_held")
     not_in_source = f"(select text, is_usual from {unmatched} where is_held)"
-    equal_count = target_count - pair.create(held, f"from {_parsed(pair, columns, not_in_source)}")
+    equal_count = target_count - pair.create(
+        held, f"from {_parsed(pair, columns, not_in_source, layout.columns)}"
+    )
     source_count -= pair.create(relation, f"from {_unmatched_source_rows(pair, copy)}")
     equal = f"(from {texts} anti join {not_in_source} as unmatched using (text))"
-    narrowing = Narrowing(relation, held, equal_count, equal=_parsed(pair, columns, equal))
+    narrowing = Narrowing(
+        relation, held, equal_count, equal_rows=partial(_parsed, pair, columns, equal)
+    )
     # The whole comparison says what is wrong with a source that repeats a key.
     if source_count != equal_count or _repeats_a_key(replace(pair, narrowing=narrowing), columns):
         return None
@@ -130,32 +134,26 @@ def _reads_differently(pair: TablePair, column: Column) -> bool:
     return bool(original and source_types.reads_differently(column, original.column(column.name)))
 
 
-def _parsed(pair: TablePair, columns: Sequence[Column], texts: str) -> str:
-    """The comparable values in the table's texts. A column that was not read is NULL."""
-    unread = {column: f"null::{values.comparable_type(column)}" for column in pair.names}
-    selected = pair.aliased(unread | pair.target_values(columns))
-    return f"(select {selected} from {fields_of(texts, columns)})"
+def _parsed(
+    pair: TablePair, columns: Sequence[Column], texts: str, wanted: Sequence[Column]
+) -> str:
+    """Comparable values from the table's texts, which have `columns`. Any other is NULL."""
+    if len(wanted) == 1 and wanted[0] in columns:
+        value = values.held(wanted[0], field_of(columns.index(wanted[0])))
+        return f"(select {pair.aliased({wanted[0]: value})} from {texts})"
+    read = pair.target_values(columns)
+    chosen = {c: read.get(c, f"null::{values.comparable_type(c)}") for c in wanted}
+    return f"(select {pair.aliased(chosen)} from {fields_of(texts, columns)})"
 
 
 def _repeats_a_key(pair: TablePair, columns: Sequence[Column]) -> bool:
-    """Whether a row that seems new has the key of one that was passed over, or one like it."""
+    """Whether a row that seems new has the key of one that was passed over."""
     assert pair.narrowing
-    key, held = pair.layout.key, pair.narrowing.target_rows
-
-    def look(named: Mapping[Column, str]) -> str:
-        alike = (roughly(c, named[c]) if pair.layout.has_inexact_key else named[c] for c in key)
-        return f"row({', '.join(alike)})" if key[1:] else next(alike)
-
     if not pair.create(
         "new_keys",
-        f"select {look(pair.names)} as look from {pair.source_rows} as source"
-        f" anti join {held} as held on {pair.same_key('source', 'held')}",
+        f"select {pair.key} from {pair.source_rows} as source anti join"
+        f" {pair.narrowing.target_rows} as target on {pair.same_key('source', 'target')}",
     ):
         return False
-    fields = {column: field_of(columns.index(column)) for column in key}
-    in_texts = {column: values.held(column, field) for column, field in fields.items()}
-    among_all, among_unmatched = (
-        pair.rows(f"select count(*) from {rows} where {look(named)} in (from new_keys)")
-        for rows, named in ((pair.temp("texts"), in_texts), (held, pair.names))
-    )
-    return among_all != among_unmatched
+    keys = _parsed(pair, columns, pair.temp("texts"), pair.layout.key)
+    return bool(pair.rows(f"from {keys} where {pair.is_among(pair.names, 'new_keys')} limit 1"))
