@@ -28,7 +28,7 @@ def _dumps(facts: Facts) -> list[str]:
         for dump in facts.dumps
     ]
     return _table(("Dump", "Newest day", "Records", "The day before"), rows) + [
-        one_line(f"Held back: {dump['source']} of {held['day']}. {held['problem']}")
+        one_line(f"Held back: {dump['source']} of {held['day']} {held['problem']}.")
         for dump in facts.dumps
         for held in dump["held_back"]
     ]

@@ -17,3 +17,7 @@ def test_a_schema_that_exists_is_not_created_again(moved):
     queries = (moved.folder / "logs/dbt.log").read_text()
     assert "create view" in queries
     assert "create schema" not in queries
+
+
+def test_a_first_parse_warns_of_nothing(project):
+    assert "WARNING" not in project.dbt("parse", "--no-partial-parse").log

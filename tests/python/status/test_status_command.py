@@ -98,3 +98,18 @@ def test_it_is_not_content_with_what_it_cannot_see(status, monkeypatch, tmp_path
     assert (code, facts["ok"], len(facts["errors"])) == (1, False, 1)
     assert "All is well" not in screen
     assert "s3cret" not in f"{screen}{facts}"
+
+
+def test_it_shows_a_dumps_newest_day_and_a_day_held_back(moved, status):
+    moved.write("ip_feed/20240610.json", [{"ip": "192.0.2.1"}])
+    moved.dbt("build", "--selector", "ip_feed", ok=False)
+    code, screen, facts = status(state=moved.state)
+
+    [(day, count)] = moved.query(
+        "select snapshot_date::text, record_count from marts.ip_snapshots order by 1 desc limit 1"
+    )
+    [dump] = facts["dumps"]
+    assert (code, dump["newest_day"], dump["record_count"]) == (5, day, count)
+    assert "ip_feed has a day held back: 2024-06-10" in facts["problems"]
+    assert screen.splitlines()[1].split()[:3] == ["ip_feed", day, f"{count:,}"]
+    assert "Held back: ip_feed of 2024-06-10 has no" in screen
