@@ -129,7 +129,7 @@ class Delimited(Table):
                 compression="uncompressed",
             )
         self.scan = self.layout.scan(self.scanned.pattern)
-        self.is_row = self._is_row()
+        self.is_row = self.is_row_by(range(len(self.names)))
 
     def first_rows(self, count: int) -> list[list[str]]:
         """Their cells, as they are written."""
@@ -193,8 +193,9 @@ class Delimited(Table):
             text = "".join(syntax.separator.join(cells) + "\n" for cells in lines)
             yield text.encode(errors="surrogateescape")
 
-    def _is_row(self) -> str:
-        cells = [f"c{number}" for number in range(len(self.names))]
+    def is_row_by(self, numbers: Sequence[int]) -> str:
+        """`is_row`, by these columns alone. A scan is quicker for each that it need not give."""
+        cells = [f"c{number}" for number in numbers]
         filled = [f"trim({cell}) != ''" for cell in cells]
         # Where only some cells are quoted, `"",""` was written on purpose.
         quotes_all = bool(self._written) and all(map(self.syntax.is_quoted, self._written))
@@ -209,7 +210,7 @@ class Delimited(Table):
         forms[0] |= {"\ufeff" + first, "\ufeff" + self.syntax.text(first)}
         differs = [
             f"coalesce({cell}, '') not in ({', '.join(map(quoted, sorted(known)))})"
-            for cell, known in zip(cells, forms, strict=True)
+            for cell, known in zip(cells, (forms[number] for number in numbers), strict=True)
         ]
         is_data = " or ".join(differs) if others or self.options.header else "true"
         return f"({' or '.join(filled)}) and ({is_data})"

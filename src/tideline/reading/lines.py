@@ -238,8 +238,8 @@ def _cell_as_json(cell: str, type: Any, dialect: Dialect) -> str:
     if type == "text":
         return f"to_json({cell})::text"
     as_text = f"to_json({values.trimmed(cell)})::text"
-    if type in TIMES:
-        return as_text
+    if type in TIMES:  # One that starts with a digit is not blank, and the query trims it.
+        return f"if({cell} between '0' and ':', to_json({cell})::text, {as_text})"
     if type == "boolean":
         plain, pattern = values.plain_boolean(cell), "true|false"
     elif type == "integer":

@@ -76,7 +76,9 @@ class Scans:
                 )
                 continue
             assert isinstance(key, tuple)
-            rows = f"({table.layout.scan(patterns, source)}) where {table.is_row}"
+            header = name_columns(table.names, self._known)
+            is_row = table.is_row_by([n for n, name in enumerate(header) if name in self._known])
+            rows = f"({table.layout.scan(patterns, source)}) where {is_row}"
             sql = f"select source_file, {self._named_cells(table, key[-1])} from {rows}"
             scans["cells"].append(self._described(group) | {"sql": sql})
         return scans
