@@ -4,12 +4,12 @@ models:
     columns: &columns
       - name: source_file
         description: >
-          The file's path below the source's folder, without `.gz`: its identity.
+          The file's path below the source's folder, less `.gz`, `.bz2`, `.xz` or `.zst`: its identity.
       - name: folder
         description: The source's folder.
       - name: file_name
         description: The file's path below that folder, as it is named on disk.
-      - {name: file_format, description: "The file's extension before any `.gz`, in lower case."}
+      - {name: file_format, description: "The file's extension before any packing, in lower case."}
       - name: path
         description: >
           The file's full path; null once it has been deleted. In object storage, the path of its

@@ -3,7 +3,7 @@ models:
     description: One row per ping of a staged file, of every channel and system.
     columns:
       - name: source_file
-        description: The file's path below its source's folder, without `.gz`.
+        description: The file's path below its source's folder, less any packing.
       - name: client_id
         description: The client's UUID, or the md5 of an id that is not one. Never published.
       - {name: channel, description: The update channel.}
