@@ -12,16 +12,15 @@ from typing import BinaryIO
 
 import duckdb
 
-from tideline.delivery.compare import recheck
+from tideline.delivery.compare import spot_check
 from tideline.delivery.compare.changes import Changes
 from tideline.delivery.compare.kept_rows import with_related_rows_kept
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.compare.planning import Planning
-from tideline.delivery.compare.recheck import require_arrival
 from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import Busy, Database, Duplicate, OutOfTouch, TooSlow, Unready
-from tideline.delivery.guard.refusals import Guards
+from tideline.delivery.guard.guards import Guards
 from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.inspect.other_writers import OtherWriters
 from tideline.delivery.order.stages import in_order
@@ -32,8 +31,9 @@ from tideline.delivery.request import DoesNotFit, Request
 from tideline.delivery.settings import Settings
 from tideline.delivery.urls import Url
 from tideline.delivery.values import MISFIT
-from tideline.delivery.write.definitions import Definitions
+from tideline.delivery.write.ddl import Definitions
 from tideline.delivery.write.pacing import Pacer
+from tideline.delivery.write.read_back import require_arrival
 from tideline.delivery.write.replicas import Replicas
 from tideline.delivery.write.tally import Tally
 from tideline.delivery.write.writer import Writer
@@ -227,7 +227,7 @@ class Delivery:
 
         def save() -> None:
             for plan in plans:
-                if plan.row_count > recheck.SLICE_ROWS:
+                if plan.row_count > spot_check.SLICE_ROWS:
                     others.save(plan.name, plan.slices_compared, self._control)
 
         try:

@@ -1,5 +1,7 @@
 """DuckDB expressions that bring both sides of a diff to one form, and spell it as a literal.
 
+They also refuse a value that its column would alter.
+
 Each kind of column has one comparable form. Numbers and bytes keep a DuckDB type. Decimals, dates
 and times are text without trailing zeros, as DuckDB's types lack 65 digits and zero dates.
 """
@@ -182,7 +184,7 @@ def _to_integer(column: Column, value: str, duckdb_type: str) -> Conversion:
 def _to_decimal(column: Column, value: str, duckdb_type: str) -> Conversion:
     scale = column.scale or 0
     text, misfits = f"{value}::varchar", []
-    if not column.precision:  # Any number fits, and the column's `spelling` sees to the odd ones.
+    if not column.precision:  # Any number fits, and the column's format sees to the odd ones.
         is_kept = "true" if column.keeps_zeros else f"contains(lower({text}), 'e')"
         return f"if({is_kept}, {text}, {_without_trailing_zeros(text)})", []
     if kind_of(duckdb_type) in (Kind.FLOAT, Kind.DOUBLE):

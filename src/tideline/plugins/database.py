@@ -22,7 +22,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from dbt_common.invocation import get_invocation_id
 
 from tideline.alerts import log as alert_log
-from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.compare.table_source import TableSource
 from tideline.delivery.control import Control, OutOfTime
 from tideline.delivery.databases import connect
 from tideline.delivery.destination import VARIABLE, named_target, remember, serving_url
@@ -121,7 +121,7 @@ class Plugin(BasePlugin):
                     self._work(self._invocation().announcer.warn) as (control, duck),
                     connect(source_url(), control, read_only=True) as database,
                 ):
-                    copy = TableCopy(duck, database, source_config.identifier, into)
+                    copy = TableSource(duck, database, source_config.identifier, into)
                     database.reader.hold_snapshot([copy.table])
                     copy.download(control.check)
                     copy.parse()

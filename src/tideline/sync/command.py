@@ -11,10 +11,10 @@ from typing import BinaryIO
 
 import duckdb
 
-from tideline.delivery.check import Check
 from tideline.delivery.control import Control, OutOfTime
 from tideline.delivery.databases import connect
 from tideline.delivery.destination import remember, serving_url
+from tideline.delivery.equality_check import Check
 from tideline.delivery.request import Request, Source
 from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings

@@ -10,7 +10,7 @@ from functools import cache
 import duckdb
 
 from tideline.delivery.compare.download import NO_TEXTS
-from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.compare.table_source import TableSource
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import Busy, Database, OutOfTouch
@@ -69,7 +69,7 @@ def copying(
 def _with_rows(
     duck: duckdb.DuckDBPyConnection,
     source: Source,
-    copy: TableCopy,
+    copy: TableSource,
     target: Table | None,
     wait_for_download: Callable[[], None],
 ) -> Source:
@@ -96,15 +96,15 @@ def _with_rows(
 
 def _copy(
     duck: duckdb.DuckDBPyConnection, database: Database, source: Source, into: str
-) -> TableCopy:
-    copy = TableCopy(duck.cursor(), database, source.relation, into, texts=f"{into}_texts")
+) -> TableSource:
+    copy = TableSource(duck.cursor(), database, source.relation, into, texts=f"{into}_texts")
     chosen = source.chosen([column.name for column in copy.columns], source.relation)
     copy.columns, copy.where = copy.table.named(chosen), source.where or "true"
     copy.keeps_formats = True
     return copy
 
 
-def _described(database: Database, source: Source, copy: TableCopy) -> Source:
+def _described(database: Database, source: Source, copy: TableSource) -> Source:
     table = copy.table
     incidental = [
         column.name
@@ -126,7 +126,7 @@ def _described(database: Database, source: Source, copy: TableCopy) -> Source:
     )
 
 
-def _download(database: Database, copies: Sequence[TableCopy], control: Control) -> None:
+def _download(database: Database, copies: Sequence[TableSource], control: Control) -> None:
     """Copy every table as of one moment, and disconnect."""
     with database:
         for copy in copies:

@@ -114,7 +114,7 @@ def test_a_column_that_loses_over_four_fifths_of_its_values_is_refused(either, o
 
 
 def test_a_slice_shows_a_hollow_column_but_a_rare_one_may_go(either, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 5000)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 5000)
     either.deliver(sparse(6000, 200), day=1, **BY_HASH)
     with pytest.raises(TidelineError, match=r"t\.value from 200 to 0"):
         either.deliver(sparse(6000, 0), day=2, **BY_HASH)

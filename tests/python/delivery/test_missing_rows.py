@@ -92,7 +92,7 @@ def test_an_owned_table_gets_the_columns_and_may_go_on_without_them(either):
 def test_a_row_that_returns_with_its_old_hash_gets_the_values_of_new_code(
     sqlite, monkeypatch, options
 ):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
     options = options | BY_HASH
     sqlite.deliver(numbered(3), code="old", **options)
     for count in (2, 3):
@@ -207,7 +207,7 @@ def test_an_update_of_few_columns_is_stamped_and_ordered_with_related_tables(eit
     def ranks(first, second):
         return {"ranks": (rows(f"(1, {first}), (2, {second})"), [])}
 
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
     either.query("create table ranks (id int primary key, v int unique)")
     either.deliver(day(1), day=1, stamp="at", related=ranks(1, 2), **BY_HASH)
     first = times(either, "at")

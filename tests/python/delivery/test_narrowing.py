@@ -35,8 +35,8 @@ def holds(target, sql):
 @pytest.fixture
 def large(either, monkeypatch, unseen_edits):
     """Day 1 in a table of which no row is compared in full, so only the checksum finds an edit."""
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICES", 10**9)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICES", 10**9)
     either.deliver(day(1), day=1, **BY_HASH)
     return either
 
@@ -92,7 +92,7 @@ def test_a_row_deleted_after_the_planning_does_not_come_back_as_half_a_row(large
 
 
 def test_the_slice_covers_the_columns_that_an_update_leaves_out(large, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICES", 3)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICES", 3)
     large.query("update t set name = 'edited'")
     everything = second_day(renamed="false", recounted="true")
     large.deliver(**everything)
@@ -101,7 +101,7 @@ def test_the_slice_covers_the_columns_that_an_update_leaves_out(large, monkeypat
 
 @pytest.mark.parametrize("rule", ["modify name text not null", "add check (name is not null)"])
 def test_a_rule_on_a_column_that_is_left_out_is_no_obstacle(maria, monkeypatch, rule):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
     maria.deliver(day(1), day=1, **BY_HASH)
     maria.query(f"alter table t {rule}")
     assert maria.deliver(**second_day()) == (10, 97, 10)

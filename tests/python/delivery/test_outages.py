@@ -8,7 +8,7 @@ from support import postgres
 from support.delivery import BY_HASH, Harness, numbered, sequence, start_sync, until
 from support.mariadb import MYSQLD, Server
 
-from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.compare.table_source import TableSource
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
@@ -125,7 +125,7 @@ def test_a_source_with_no_key_is_read_as_of_one_moment(server, monkeypatch):
         f"create table t as select 1 as n, repeat('x', 300) as pad from {server.sequence(1, 100)}"
     )
     with connect(parse_url(server.url, "URL"), Control(print, print)) as source:
-        copy = TableCopy(server.duck, source, "t", "copy")
+        copy = TableSource(server.duck, source, "t", "copy")
         source.reader.hold_snapshot([copy.table])
         copy.download(check=lambda: server.query("update t set n = n + 1"))
         copy.parse()

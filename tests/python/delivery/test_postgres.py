@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.delivery import BY_HASH, numbered, sync, until
 
-from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.compare.table_source import TableSource
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import TooSlow
@@ -176,7 +176,7 @@ def test_a_source_that_is_being_reloaded_does_not_look_empty(pg):
             lambda: until(lambda: pg.count("not granted", "pg_locks")) or loader.commit()
         )
         with connect(parse_url(pg.url, "URL"), Control(print, print)) as source:
-            copy = TableCopy(pg.duck, source, "b", "copy")
+            copy = TableSource(pg.duck, source, "b", "copy")
             source.reader.hold_snapshot([source.catalog.describe("a"), copy.table])
             copy.download(check=lambda: None)
             copy.parse()

@@ -7,17 +7,17 @@ from delivery.test_sync import TYPES
 from support.delivery import sequence, sync
 
 from tideline.delivery.compare.narrow import row_texts
-from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.compare.table_source import TableSource
 from tideline.errors import TidelineError
 
 
 @pytest.fixture
 def copied_whole(monkeypatch):
     """Ranges of 120 values make a small table large. Lists the tables that were parsed whole."""
-    names, parse = [], TableCopy.parse
+    names, parse = [], TableSource.parse
     monkeypatch.setattr("tideline.delivery.databases.mysql.reader.VALUES_PER_READ", 120)
     monkeypatch.setattr(
-        TableCopy, "parse", lambda copy: names.append(copy.table.name) or parse(copy)
+        TableSource, "parse", lambda copy: names.append(copy.table.name) or parse(copy)
     )
     return names
 

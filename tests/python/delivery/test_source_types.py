@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 from support.delivery import sync
 
-from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.compare.table_source import TableSource
 from tideline.delivery.control import Control
 from tideline.delivery.databases import connect
 from tideline.delivery.urls import parse_url
@@ -21,7 +21,7 @@ def by_sync(source, target):
 def by_model(source, target):
     """What the plugin does for a source, and then for a model that selects all of it."""
     with connect(parse_url(source.url, "URL"), Control(print, print), read_only=True) as database:
-        copied = TableCopy(target.duck, database, "a", "copied_source")
+        copied = TableSource(target.duck, database, "a", "copied_source")
         copied.download(check=lambda: None)
     copied.parse()
     target.deliver("from copied_source")

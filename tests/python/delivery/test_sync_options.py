@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import pytest
 from support.delivery import TIDELINE, Harness, SqliteFile, start_sync, sync
 
-from tideline.delivery.compare.table_copy import TableCopy
+from tideline.delivery.compare.table_source import TableSource
 
 
 class Pair:
@@ -148,8 +148,8 @@ def test_a_pattern_takes_its_tables_as_of_one_moment(pair, monkeypatch):
         fill(copy, check)
         pair.source.query("insert into shop_b values (1)")
 
-    fill = TableCopy.download
-    monkeypatch.setattr(TableCopy, "download", fill_then_write)
+    fill = TableSource.download
+    monkeypatch.setattr(TableSource, "download", fill_then_write)
     tables = pair.sync("--tables", "shop_*,shop_a", "--json")["tables"]
     assert [(one["table"], one["row_count"]) for one in tables] == [("shop_a", 0), ("shop_b", 0)]
     assert len(pair.sync("--tables", "*", "--json")["tables"]) == 3

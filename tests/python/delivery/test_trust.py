@@ -11,7 +11,7 @@ from tideline.errors import TidelineError
 @pytest.fixture
 def large(either, monkeypatch, unseen_edits):
     """A table of 300 rows, of which a run compares only a slice."""
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 100)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 100)
     either.deliver(numbered(300), **BY_HASH)
     return either
 
@@ -24,7 +24,7 @@ def test_a_difference_in_the_slice_brings_a_full_comparison(large):
 
 @pytest.mark.parametrize("id", [0, 150])
 def test_an_edit_that_nothing_shows_is_mended_within_30_runs(sqlite, monkeypatch, id):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
     sqlite.deliver(numbered(300), **BY_HASH)
     sqlite.query(f"update t set value = 'edited' where id = {id}")
     assert any(sqlite.deliver(numbered(300), **BY_HASH) == (0, 1, 0) for _ in range(30))
@@ -43,7 +43,7 @@ def test_ignored_columns_lag_until_a_verify_run(large):
 
 
 def test_new_code_is_distrusted_until_a_run_has_finished(large, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
     large.deliver(numbered(900), **BY_HASH)
     corrected = numbered(900).replace("'v0'", "'corrected'")
     assert not large.prepare(corrected, code="new", budget=0.001, **BY_HASH).run()
@@ -58,7 +58,7 @@ def test_what_a_trigger_alters_in_an_owned_table_fails_every_run(large):
 
 
 def test_an_edit_by_hand_is_mended_in_the_next_run(server, monkeypatch):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
     for version in (0, 1):
         server.deliver(numbered(300, version), **BY_HASH)
         server.settle()
@@ -74,7 +74,7 @@ def test_an_edit_by_hand_is_mended_in_the_next_run(server, monkeypatch):
 
 
 def test_without_its_note_a_run_compares_every_row_once(server, monkeypatch, tmp_path):
-    monkeypatch.setattr("tideline.delivery.compare.recheck.SLICE_ROWS", 0)
+    monkeypatch.setattr("tideline.delivery.compare.spot_check.SLICE_ROWS", 0)
     server.deliver(numbered(300), **BY_HASH)
     server.settle()
     shutil.rmtree(tmp_path / "state")

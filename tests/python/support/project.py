@@ -12,7 +12,7 @@ from pathlib import Path
 
 import duckdb
 
-from tideline.delivery.compare import recheck
+from tideline.delivery.compare import spot_check
 
 ROOT = Path(__file__).parents[3]
 
@@ -24,7 +24,7 @@ FORKS.set_forkserver_preload(["pytest", "support.warm"])
 def _run_dbt(arguments, folder, environment, log, slice_rows):
     from dbt.cli.main import cli
 
-    recheck.SLICE_ROWS = slice_rows
+    spot_check.SLICE_ROWS = slice_rows
     signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs ignore it.
     os.chdir(folder)
     os.environ.clear()
@@ -65,7 +65,7 @@ class Project:
         self.data.mkdir(parents=True, exist_ok=True)
         self.env = {}
         # A table with more rows than this is delivered by its hashes.
-        self.slice_rows = recheck.SLICE_ROWS
+        self.slice_rows = spot_check.SLICE_ROWS
         self._parse_cache = parse_cache
         self._run_count = 0
 

@@ -16,9 +16,9 @@ from tideline.delivery.compare.plan import (
     with_blanks_kept,
     with_equal_rows,
 )
-from tideline.delivery.compare.recheck import reason_to_doubt
 from tideline.delivery.compare.rendering import render_keyed
 from tideline.delivery.compare.row_filter import add_rows_that_move_in
+from tideline.delivery.compare.spot_check import reason_to_doubt
 from tideline.delivery.databases.base import Change
 from tideline.delivery.inspect.mark_and_stamp import is_marked
 from tideline.delivery.request import DoesNotFit

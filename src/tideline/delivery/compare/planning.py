@@ -6,7 +6,7 @@ from functools import partial
 
 from duckdb import DuckDBPyConnection
 
-from tideline.delivery.compare import recheck
+from tideline.delivery.compare import spot_check
 from tideline.delivery.compare.keyed import HashInDoubt, KeyedPlanner, NullsRepeat
 from tideline.delivery.compare.multiset import plan_keyless
 from tideline.delivery.compare.narrow import Shortcut
@@ -136,7 +136,7 @@ class Planning:
             layout.source in self.request.with_hashes
             and status.vouches_for(layout, self.request.code)
             # A small table is compared whole, which costs no more than a slice of it.
-            and status.row_count > recheck.SLICE_ROWS
+            and status.row_count > spot_check.SLICE_ROWS
             and layout.has_row_key
             and not (layout.is_new or layout.added)
         )
@@ -152,7 +152,9 @@ class Planning:
         if day and hashes and set(layout.ordering_columns) <= set(layout.key):
             shortcut = partial(by_day_before, day=day, hashes=hashes, log=self.control.log)
             pair = _narrowed(pair, shortcut)
-        slices = recheck.next_slices(self.other_writers.slices_done(source.table), status.row_count)
+        slices = spot_check.next_slices(
+            self.other_writers.slices_done(source.table), status.row_count
+        )
         return replace(planner, pair=pair).plan(hashes, slices)
 
     def _may_remove(self, layout: Layout) -> bool:

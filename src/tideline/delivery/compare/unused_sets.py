@@ -1,4 +1,7 @@
-"""Finding the sets that no parent in the target points to any more."""
+"""Finding the sets that no parent in the target points to any more.
+
+A set is a list of child rows, stored once under an id that is made from its content.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

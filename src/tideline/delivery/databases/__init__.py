@@ -1,4 +1,8 @@
-"""A folder for each kind of database. Each has the same parts, which `base` describes."""
+"""A folder for each kind of database. Each has the same parts, which `base` describes.
+
+A new kind also needs its URL in `urls.py` and `sync/command.py`, and a branch in `connect`. Search
+for `dialect` and `is_postgres` to find the few places outside this folder that tell kinds apart.
+"""
 
 from tideline.delivery.control import Control
 from tideline.delivery.databases.base import Database

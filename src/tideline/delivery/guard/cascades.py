@@ -14,7 +14,7 @@ MAX_DEPTH = 15
 ACCEPT_ANY = "accept every cascade with TIDELINE_ALLOW_CASCADE='*'"
 
 
-def check_cascades(plan: Plan, allowed: Collection[str]) -> bool:
+def refuse_cascades(plan: Plan, allowed: Collection[str]) -> bool:
     """Whether the changes reach other tables. Raises unless those are all `allowed`."""
     pair, is_reached = plan.pair, False
     for key in plan.layout.outside:

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection, InvalidInputException
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database
-from tideline.delivery.inspect import mark_and_stamp, source_types, wider_types
+from tideline.delivery.inspect import mark_and_stamp, money_arrays_bits, wider_types
 from tideline.delivery.inspect.keys import choose_key
 from tideline.delivery.inspect.layout import Layout
 from tideline.delivery.inspect.new_table import NewTable
@@ -71,7 +71,7 @@ def match(
             problems.append(f"has {name} as {column.declared}, the source as {wished}")
             retyped.append(column)
         original = source.original.column(name) if source.original else None
-        typed = source_types.for_column(column, values.identifier(name), types[name], original)
+        typed = money_arrays_bits.for_column(column, values.identifier(name), types[name], original)
         expressions[column] = values.from_model(column, *typed, table.name)
     if problems:
         advice = wider_types.advice(new_table, table, retyped)

@@ -10,7 +10,7 @@ import duckdb
 
 from tideline.delivery import values
 from tideline.delivery.databases.base import Database
-from tideline.delivery.inspect import source_types
+from tideline.delivery.inspect import money_arrays_bits
 from tideline.delivery.request import Source
 from tideline.delivery.schema import Column, Index, Kind, Table, UniqueKey
 from tideline.delivery.urls import without_password
@@ -120,7 +120,7 @@ class NewTable:
         self.source.wait_for_rows()
         original = self.source.original.column(column.name) if self.source.original else None
         name, type = values.identifier(column.name), self.types[column.name]
-        typed = source_types.for_column(column, name, type, original)
+        typed = money_arrays_bits.for_column(column, name, type, original)
         value = values.from_model(replace(column, nullable=True), *typed, "")
         try:
             self.duck.execute(f"select max({value}) from {self.source.relation}").fetchall()

@@ -11,10 +11,10 @@ from tideline.delivery.compare.pair import TablePair
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.databases.base import Change, Database
 from tideline.delivery.order.cycle_row import CycleRow
+from tideline.delivery.order.cycle_sql import Transaction
 from tideline.delivery.order.cycles import Cycle, Edge
 from tideline.delivery.order.dependencies import EDGES, Link, Reason, find_dependencies
 from tideline.delivery.order.graph import is_cycle, waves
-from tideline.delivery.order.steps import Transaction
 from tideline.delivery.order.temporary_values import TemporaryValues
 from tideline.errors import TidelineError
 

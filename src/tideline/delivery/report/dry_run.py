@@ -8,7 +8,7 @@ from tideline.delivery.compare.changes import Changes
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.databases.base import Change, Database
 from tideline.delivery.request import Counts
-from tideline.delivery.write.definitions import Definitions, Transaction
+from tideline.delivery.write.ddl import Definitions, Transaction
 
 SHOWN_ROWS = 20
 SHOWN_CHARACTERS = 20_000

@@ -11,7 +11,7 @@ from tideline.delivery import values
 from tideline.delivery.compare.download import field_of, fields_of, load_texts
 from tideline.delivery.compare.pair import Narrowing, TablePair
 from tideline.delivery.databases.base.reader import NULL, USUAL
-from tideline.delivery.inspect import source_types
+from tideline.delivery.inspect import money_arrays_bits
 from tideline.delivery.request import RowTexts
 from tideline.delivery.schema import Column, Kind, is_nested, kind_of
 
@@ -131,7 +131,9 @@ def _means_what_it_prints(pair: TablePair, column: Column, duckdb_type: str | No
 
 def _reads_differently(pair: TablePair, column: Column) -> bool:
     original = pair.layout.source.original
-    return bool(original and source_types.reads_differently(column, original.column(column.name)))
+    return bool(
+        original and money_arrays_bits.reads_differently(column, original.column(column.name))
+    )
 
 
 def _parsed(

@@ -7,14 +7,14 @@ from duckdb import DuckDBPyConnection
 from tideline.delivery import values
 from tideline.delivery.compare.download import field_names, fields_of, load_texts
 from tideline.delivery.databases.base import Database
-from tideline.delivery.inspect import source_types
+from tideline.delivery.inspect import money_arrays_bits
 from tideline.delivery.schema import Column, Kind
 from tideline.errors import TidelineError
 
 TEMPORAL_TYPES = {Kind.DATE: "date", Kind.DATETIME: "timestamp", Kind.TIME: "time"}
 
 
-class TableCopy:
+class TableSource:
     """`download` fetches each row as one text, and `parse` makes the table `into` of those.
 
     Other cursors see the texts only if their table is named in `texts`.
@@ -101,7 +101,7 @@ class TableCopy:
         return field if altered else typed
 
     def _for_models(self, column: Column, field: str) -> tuple[str, str] | None:
-        return None if self.keeps_formats else source_types.for_models(column, field)
+        return None if self.keeps_formats else money_arrays_bits.for_models(column, field)
 
     def _decimal_type(self, column: Column, field: str) -> str | None:
         precision, scale = column.precision, column.scale or 0

@@ -1,4 +1,4 @@
-"""The statements of a delivery that change no row."""
+"""Creating tables, adding columns and indexes, and advancing auto-increment counters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Every guard, in the order in which a run applies them. A new guard is called from here."""
+"""Every guard, in the order in which a run applies them. A new guard is called from here.
+
+Bad columns, values and keys are refused where they are found: in `inspect`, `compare` and `order`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +9,7 @@ from datetime import datetime
 
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.compare.unused_sets import pointer
-from tideline.delivery.guard.cascades import check_cascades
+from tideline.delivery.guard.cascades import refuse_cascades
 from tideline.delivery.guard.notes import DATES, UNFINISHED, Note
 from tideline.delivery.guard.removal import Removal
 from tideline.delivery.guard.unwritable import refuse_unwritable
@@ -50,7 +53,7 @@ class Guards:
                 self._removal(plan).refuse_if_large(
                     lists if plan is tables[0] else [], int(noted) if noted else None
                 )
-        cascades = [check_cascades(plan, self.settings.allow_cascade) for plan in plans]
+        cascades = [refuse_cascades(plan, self.settings.allow_cascade) for plan in plans]
         return any(cascades)
 
     def leave_notes(self, tables: Sequence[Plan], is_finished: bool, has_status: bool) -> None:

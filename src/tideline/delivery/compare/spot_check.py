@@ -1,15 +1,13 @@
-"""Comparing rows in every column: a slice where a hash vouches for them, and what was written."""
+"""Comparing some rows in every column, where a hash stands for the rest."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tideline import limits
 from tideline.delivery.compare.download import load
-from tideline.delivery.compare.kept_rows import drop_kept_rows
 from tideline.delivery.compare.pair import TablePair
-from tideline.delivery.compare.plan import Plan, count_filled, filled_marks
+from tideline.delivery.compare.plan import count_filled, filled_marks
 from tideline.delivery.schema import Column
-from tideline.errors import TidelineError
 
 # Each run compares the next slices in every column: at least one, and about this many rows.
 SLICES, SLICE_ROWS = 30, 100_000
@@ -33,11 +31,11 @@ def reason_to_doubt(
     rows = pair.comparable(day.relation) if day else pair.temp("target")
     is_chosen = f"hash({pair.key}) % {SLICES} in {[number % SLICES for number in slices]}"
     size = pair.create("slice", f"select {pair.key} from {rows} where {is_chosen}")
-    _read_rows(replace(pair, narrowing=None), "slice", are_few=True)
+    read_both_sides(replace(pair, narrowing=None), "slice", are_few=True)
     is_changed = f"join {pair.temp('differences')} as found on {pair.same_key('side', 'found')}"
-    columns = _differing(pair, ignored, f"anti {is_changed}")
+    columns = differing_columns(pair, ignored, f"anti {is_changed}")
     if patched and not columns:
-        columns = _differing(pair, [*ignored, *patched], f"semi {is_changed} and is_patch")
+        columns = differing_columns(pair, [*ignored, *patched], f"semi {is_changed} and is_patch")
     if columns:
         return f"rows with an equal hash differ in {', '.join(columns)}"
     if counts_values:
@@ -50,31 +48,7 @@ def reason_to_doubt(
     return None
 
 
-def require_arrival(plan: Plan, is_set: bool, has_triggers: bool) -> None:
-    """Read back what was written, or the whole table where a trigger may change other rows."""
-    pair = plan.pair
-    is_partial = plan.is_by_hash or is_set or (pair.narrowing and not has_triggers)
-    if not (is_partial := is_partial and plan.layout.has_row_key):
-        pair = replace(pair, narrowing=None)
-        pair.layout.source.wait_for_rows()
-    _read_rows(pair, pair.temp("differences") if is_partial else None)
-    drop_kept_rows(plan, "seen")
-    [(seen, meant)] = pair.rows("select (select count(*) from seen), (select count(*) from meant)")
-    if seen != meant:
-        problem = (
-            f"has {abs(seen - meant):,} rows {'more' if seen > meant else 'fewer'} than it was sent"
-        )
-    elif columns := _differing(pair, plan.ignored):
-        problem = f"holds other values than it was sent in {', '.join(columns)}"
-    else:
-        return
-    raise TidelineError(
-        f"After the delivery, {plan.name} {problem}. A trigger, a column's type or another writer"
-        " changes them. Make the source give what the table keeps."
-    )
-
-
-def _read_rows(pair: TablePair, keys: str | None, are_few: bool = False) -> None:
+def read_both_sides(pair: TablePair, keys: str | None, are_few: bool = False) -> None:
     """Fill `seen` from the table and `meant` from the source, for the rows with these keys."""
     # By now the table has been created, or given its new columns.
     layout = replace(pair.layout, is_new=False, added=())
@@ -95,7 +69,7 @@ def _read_rows(pair: TablePair, keys: str | None, are_few: bool = False) -> None
     pair.create("meant", f"from {pair.source_rows_for(keys) if keys else pair.source_rows}")
 
 
-def _differing(pair: TablePair, ignored: Sequence[Column], narrowed: str = "") -> list[str]:
+def differing_columns(pair: TablePair, ignored: Sequence[Column], narrowed: str = "") -> list[str]:
     """The columns in which `seen` and `meant` differ, by sums of hashes."""
     compared = {c: name for c, name in pair.names.items() if c not in ignored}
     key = [f"side.{pair.names[column]}" for column in pair.layout.key]
