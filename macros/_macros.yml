@@ -145,7 +145,7 @@ macros:
         type: dict[string, any]
         description: >
           Each field's name and type: `text`, `integer`, `number`, `boolean`, `date`, `timestamp`,
-          `decimal(p,s)`, `json`, or a list or object of these. The field `brand.name` becomes the
+          `decimal(p,s)`, `json`, `any`, or a list or object of these. The field `brand.name` becomes the
           column `brand_name`.
       - name: columns
         type: dict[string, any]

@@ -256,3 +256,17 @@ macros:
     description: >
       Has DuckDB scan a step again for each use, so that a join can skip most of it.
     docs: {show: false}
+
+  - name: field_names
+    description: >
+      The names of a JSON object's fields, with any repeats.
+    docs: {show: false}
+    arguments:
+      - {name: text, type: string, description: A SQL expression.}
+
+  - name: has_repeats
+    description: >
+      Whether a list has a member twice.
+    docs: {show: false}
+    arguments:
+      - {name: list, type: string, description: A SQL expression.}

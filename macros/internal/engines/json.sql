@@ -43,3 +43,9 @@
         spark='to_json(array((' ~ values | join(')::variant, (') ~ ')::variant))'
     ) }}
 {%- endmacro %}
+
+
+{% macro field_names(text) -%}
+    {#- Spark takes an object that repeats a name for no JSON at all. -#}
+    {{ tideline.spelled('json_keys({})', spark='array()').format(text) }}
+{%- endmacro %}

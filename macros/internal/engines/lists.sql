@@ -45,3 +45,8 @@
 {% macro unnested(list) -%}
     {{ tideline.spelled('unnest', spark='explode') }}({{ list }})
 {%- endmacro %}
+
+
+{% macro has_repeats(list) -%}
+    {{ tideline.spelled('len({0}) > list_unique({0})', spark='size({0}) > size(array_distinct({0}))').format(list) }}
+{%- endmacro %}

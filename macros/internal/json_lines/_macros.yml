@@ -56,10 +56,12 @@ macros:
       - {name: key, type: string, description: Used in recursion.}
 
   - name: with_long_numbers_quoted
-    description: A line of JSON in which numbers that a float may not hold are marked text.
+    description: >
+      A line of JSON in which each number that a float may not hold is marked text.
     docs: {show: false}
     arguments:
       - {name: line, type: string, description: A SQL expression.}
+      - {name: all, type: bool, description: Whether to treat every number so.}
 
   - name: with_long_numbers_unquoted
     description: JSON text in which the marked numbers are numbers again.
@@ -73,3 +75,10 @@ macros:
     docs: {show: false}
     arguments:
       - {name: line_type, type: "dict[string, any]", description: The fields as one tree.}
+
+  - name: as_spelled
+    description: >
+      A value of the type `any`, with each number in it as the line spelled it.
+    docs: {show: false}
+    arguments:
+      - {name: value, type: string, description: A SQL expression.}

@@ -1,9 +1,9 @@
 {# DuckDB's JSON reader takes 12345678901234567.89 for a float. So a number that a float may not
    hold goes through it as text, behind white space that marks it and that casts pass over. #}
 
-{% macro with_long_numbers_quoted(line) -%}
+{% macro with_long_numbers_quoted(line, all=false) -%}
     {%- if tideline.on_spark() %}{{ return(line) }}{% endif -%}
-    {%- set long = '-?(?:[\\d.]{16,}(?:[eE][-+]?\\d+)?|[\\d.]+[eE]-\\d{3,})' -%}
+    {%- set long = '-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?' if all else '-?(?:[\\d.]{16,}(?:[eE][-+]?\\d+)?|[\\d.]+[eE]-\\d{3,})' -%}
     if(
         regexp_matches({{ line }}, '{{ long }}'),
         replace(replace(replace(
@@ -17,4 +17,9 @@
 
 {% macro with_long_numbers_unquoted(json) -%}
     regexp_replace({{ json }}, '"\\t\\r\\t\\n([-+.\deE]+)"', '\1', 'g')
+{%- endmacro %}
+
+
+{% macro as_spelled(value) -%}
+    regexp_replace({{ tideline.with_long_numbers_unquoted(value) }}, '^\t\r\t\n', '')
 {%- endmacro %}

@@ -15,10 +15,11 @@ decoded as (
     select
         *,
         {{ tideline.typed_json(
-            "case when shape is null then line when shape != 'broken' then " ~ tideline.with_long_numbers_quoted('line') ~ " end",
+            "case when shape is null then line when shape != 'broken' then " ~ tideline.with_long_numbers_quoted('line', all='any' in dump.types) ~ " end",
             dump.line_type,
             form='given'
-        ) }} as record
+        ) }} as record,
+        {{ tideline.field_names("if(shape = 'broken', null, line)") }} as names
     from screened
 ),
 
@@ -62,6 +63,7 @@ checked as (
         case
             when shape = 'broken' then 'is not valid JSON'
             when shape not like '{{ "{%" }}' then 'is not a JSON object'
+            when {{ tideline.has_repeats('names') }} then 'gives one field twice'
             {{ tideline.hidden_shape_faults(dump.line_type) if not tideline.on_spark() }}
             {%- for field in dump.fields %}
             {%- set given = 'given_' ~ loop.index %}
@@ -104,7 +106,7 @@ checked as (
 
 {% macro value_faults(given, type, name, depth=1) %}
     {%- set faults = [] -%}
-    {%- if type in ('text', 'boolean', 'json') or type in ('integer', 'number') and tideline.on_spark() -%}
+    {%- if type in ('text', 'boolean', 'json', 'any') or type in ('integer', 'number') and tideline.on_spark() -%}
         {#- The shape tells all. -#}
     {%- elif type is string -%}
         {%- set is_unusual = '' if type in ('date', 'timestamp')

@@ -33,6 +33,10 @@
             'sql': 'json', 'given': 'json', 'found_as': numbers + ['VARCHAR', 'BOOLEAN', 'ARRAY', 'OBJECT', 'JSON'],
             'words': 'JSON', 'usual': text,
         },
+        'any': {
+            'sql': 'string', 'given': 'string', 'found_as': numbers + ['VARCHAR', 'BOOLEAN', 'ARRAY', 'OBJECT', 'JSON'],
+            'words': 'JSON', 'usual': text ~ '|0|-?[1-9]\\d{0,17}',
+        },
     }) }}
 {% endmacro %}
 
@@ -52,6 +56,8 @@
 {% macro typed_value(given, type) -%}
     {%- if type in ('text', 'boolean') -%}
         {{ given }}
+    {%- elif type == 'any' -%}
+        {{ tideline.as_spelled(given) }}
     {%- elif type == 'json' -%}
         {{ tideline.with_long_numbers_unquoted(given) }}::json
     {%- elif type in ('date', 'timestamp') -%}

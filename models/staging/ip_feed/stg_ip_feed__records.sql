@@ -13,7 +13,7 @@
     ),
     hashed_in_order=first_ip_feed_columns(),
     groups="if(contains(ip, ':'), 'IPv6', 'IPv4')",
-    partial_files='(?i)real[-_]?time',
+    partial_files=ip_feed_partial_files(),
     ignore=var('ignored_fields'),
     leave_out=var('ip_leave_out', []),
     keep_snapshots=var('keep_snapshots'),

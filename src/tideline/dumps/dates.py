@@ -20,7 +20,7 @@ DATES = [
 # A number that follows one of these words counts parts.
 TIME = re.compile(
     r"(?<!\d)(?<!part.)(?<!part)(?<!chunk.)(?<!shard.)(?<!page.)"
-    r"(?:([01]\d|2[0-3])[-_:.h]?([0-5]\d)(?:[-_:.]?([0-5]\d))?|^T([01]\d|2[0-3]))(?!\d)",
+    r"(?:([01]\d|2[0-3])[-_:.h]?([0-5]\d)(?:[-_:.]?([0-5]\d))?|^T([01]\d|2[0-3])(?!.?\d))(?!\d)",
     re.IGNORECASE | re.ASCII,
 )
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"

@@ -14,6 +14,7 @@ from tideline.reading import Options
 type FieldType = str | list[Any] | dict[str, Any]
 
 SQL_TYPES = {
+    "any": "string",
     "text": "string",
     "integer": "bigint",
     "number": "double",
@@ -155,6 +156,11 @@ class Dump:
         signatures = sorted((field.signature for field in self.fields), key=str.lower)
         key = sorted((field.column for field in self.key), key=str.lower)
         return fingerprint([signatures, key, *self.options.to_declaration().items()])
+
+    @property
+    def types(self) -> set[str]:
+        """The names of the types that it uses, at any depth."""
+        return set(_type_names(self.line_type))
 
     def leaves_out(self, name: str) -> bool:
         """Whether an unknown field needs no alert."""
@@ -331,9 +337,17 @@ def _check_type(kind: Any, name: str) -> None:
         case _:
             raise TidelineError(
                 f"{name} has the type {json.dumps(kind)}. Choose from text, integer, number,"
-                " boolean, date, timestamp, decimal(p,s) with up to 38 digits, and json; [type]"
+                " boolean, date, timestamp, decimal(p,s) with up to 38 digits, json and any; [type]"
                 " for a list; or a dict for an object"
             )
+
+
+def _type_names(kind: FieldType) -> Iterator[str]:
+    if isinstance(kind, str):
+        yield kind
+    else:
+        for inner in kind.values() if isinstance(kind, dict) else kind[:1]:
+            yield from _type_names(inner)
 
 
 def _is_decimal(kind: str) -> bool:

@@ -28,7 +28,9 @@ class Delivery:
         """`given` names those that the hook sets itself."""
         tables, dump = self.tables, self.tables.dump
         delivered = tables.warehouse.column_types(tables.warehouse.relation(self.model))
-        picked = self._picks(self.model)
+        own = {column for f in dump.fields for column in (f.column, f.compared)}
+        own |= {dump.own["snapshot_date"], dump.own["record_hash"]}
+        picked = self._picks(self.model) if own.issuperset(delivered) else Picks.OTHER_VALUES
         # The hash says nothing of a value that is joined or computed.
         has_hash = picked >= Picks.SOME_ROWS and dump.own["record_hash"] in delivered
         # Otherwise the day's date would change every row.

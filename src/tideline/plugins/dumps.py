@@ -125,10 +125,9 @@ class Books:
     def _tables_of(self, node: Node) -> Tables:
         warehouse = self._warehouse
         dump = declare(node["name"], meta(node, "dump"), warehouse.quote)
-        for field in dump.fields:
-            if field.type in warehouse.unknown_types:
-                raise TidelineError(
-                    f"In the declaration of {dump.name}, {field.name} has the type {field.type},"
-                    " which Spark cannot keep whole."
-                )
+        if unknown := sorted(dump.types.intersection(warehouse.unknown_types)):
+            raise TidelineError(
+                f"In the declaration of {dump.name}, a field has the type {unknown[0]}, which Spark"
+                " cannot keep whole."
+            )
         return Tables(warehouse, node, dump)

@@ -235,7 +235,7 @@ def _time_paths(type: Any, path: str = "$") -> list[str]:
 
 def _cell_as_json(cell: str, type: Any, dialect: Dialect) -> str:
     """A cell that does not fit its type stays text, for the dump's query to refuse."""
-    if type == "text":
+    if type in ("text", "any"):
         return f"to_json({cell})::text"
     as_text = f"to_json({values.trimmed(cell)})::text"
     if type in TIMES:  # One that starts with a digit is not blank, and the query trims it.

@@ -5,7 +5,7 @@ import gzip
 import duckdb
 import pytest
 
-from dumps.shop import add_model, declare, messages, new_shop
+from dumps.shop import declare, messages, new_shop
 
 FIELDS = {"id": "text", "count": "integer", "weight": "number", "price": "decimal(6,2)"}
 FIELDS |= {"since": "date", "seen": "timestamp", "tags": ["text"]}
@@ -30,6 +30,7 @@ CASES = {
     "broken_line": (*third_line('{"id": "B", "ta'), "line 3 is not valid JSON"),
     "text_after_a_record": (*third_line(GOOD.strip() * 2), "line 3 is not valid JSON"),
     "list_on_a_line": (*third_line(f"[{GOOD.strip()}]"), "line 3 is not a JSON object"),
+    "field_twice": (*with_fields('"count": 1, "count": 2'), "line 3 gives one field twice"),
     "null_line": (*third_line("null"), "line 3 has no id"),
     "cut_off_gzip": ("json.gz", PACKED[:-20], "ends in the middle of the compressed stream"),
     "wrong_crc": ("json.gz", PACKED[:-8] + b"\0\0\0\0" + PACKED[-4:], "is a corrupt gzip"),
@@ -67,19 +68,6 @@ CASES = {
     "two_columns": ("csv", "id,Count,COUNT\nA,1,2\n", "has two columns named count"),
     "in_parquet": ("parquet", b"", "row 2 has a value for count that is not a whole"),
 }
-DECLARATIONS = [
-    (
-        "'id', {'id': 'text', 'brand.name': 'text', 'brand_name': 'text'}",
-        "brand.name and brand_name",
-    ),
-    (
-        "'id', {'id': 'text', 'kind': ['text'], 'Kind_id': 'integer'}",
-        "kind and Kind_id would share",
-    ),
-    ("'id', {'id': 'text', 'lines': [{'a': 'float'}]}", 'lines[].a has the type "float"'),
-    ("['id', 'sku'], {'id': 'text'}", "the key sku is no field"),
-    ("'id', ['id']", "fields must be a dict"),
-]
 
 
 @pytest.fixture(scope="module")
@@ -104,11 +92,3 @@ def test_bad_input_is_named_with_its_place_and_cause(refused, name):
     assert "then run dbt build" in message
     tables = shop.query("select 1 from duckdb_tables() where table_name = ?", [f"{name}__records"])
     assert not tables or shop.query(f"select count(*) from {name}__records") == [(0,)]
-
-
-def test_a_mistake_in_the_declaration_is_named_as_one(new_project):
-    shop = new_shop(new_project)
-    add_model(shop, "files", "{{ tideline.dump_files('stock') }}")
-    for arguments, problem in DECLARATIONS:
-        add_model(shop, "stock", f"{{{{ tideline.newest_dump(ref('files'), {arguments}) }}}}")
-        assert f"In the declaration of stock, {problem}" in shop.dbt("compile", ok=False).log

@@ -70,6 +70,14 @@ PARQUET = """
         ('007', 7, null, 0.5, 1e22, false, null, timestamptz '2024-01-02 00:00:00+00', [])
     ) as t ("SHOP", sku, brand, price, weight, is_new, since, seen, tags)
 """
+CODES = {
+    "7": "7",
+    '"A7"': "A7",
+    "1.10": "1.10",
+    "true": "true",
+    "[1e2, {}]": "[1e2,{}]",
+    "null": None,
+}
 LINE = '{"sku": "A", "amount": 12345678901234567.89, "on": "2024-06-30", "position": [2, 1, 2]}'
 ORDER = (
     f'{{"id": 1, "lines": [{LINE}, {LINE}], "kinds": [{{"a": 1}}, {{"a": 1}}], "sizes": [2, 1, 2],'
@@ -99,6 +107,10 @@ def built(new_project):
 
     declare(shop, "rates", "id", {"id": "integer", "rate": "decimal(6,6)"})
     shop.write("rates/20240601.json", '{"id": 1, "rate": 0.000094}\n{"id": 2, "rate": 94e-6}')
+
+    declare(shop, "mixed", "id", {"id": "integer", "code": "any", "price": "decimal(4,2)"})
+    lines = (f'{{"id": {id}, "code": {code}, "price": 1.5}}' for id, code in enumerate(CODES))
+    shop.write("mixed/20240601.json", "\n".join(lines))
 
     line = {"sku": "text", "amount": "decimal(20,2)", "on": "date", "position": ["integer"]}
     fields = {"id": "integer", "lines": [line], "kinds": [{"a": "integer"}, "set"]}
@@ -152,6 +164,11 @@ def test_any_name_keeps_its_value_and_our_columns_step_aside(built):
 
 def test_a_small_decimal_fits_however_it_is_spelled(built):
     assert built.query("select rate from rates") == [(Decimal("0.000094"),)] * 2
+
+
+def test_any_value_becomes_the_text_that_spells_it(built):
+    rows = built.query("select code, price from mixed order by id")
+    assert rows == [(text, Decimal("1.5")) for text in CODES.values()]
 
 
 def test_lists_keep_their_repeats_unless_they_are_sets(built):

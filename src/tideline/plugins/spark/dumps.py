@@ -20,7 +20,7 @@ class SparkWarehouse(Warehouse):
     quote = "`"
     # On a cluster, shuffling every line to find its twin costs more than parsing it.
     skips_seen_lines = False
-    unknown_types = ("json",)
+    unknown_types = ("json", "any")
     is_local = False
 
     def drop_partitions(self, relation: Relation, column: str, values: Collection[Any]) -> None:
