@@ -1,6 +1,7 @@
 """The fields of a declaration: each value of a record with its type and its column."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -51,13 +52,15 @@ def fields_of(record: Node, typer: Typer) -> list[FoundField]:
             )
     whole: set[FieldPath] = set()
     while len(fields := list(_flattened(record, (), typer, whole))) > MOST_COLUMNS:
-        parents = [one.path[:-1] for one in fields if one.path[1:]]
-        if not parents:
+        sizes = Counter(one.path[:depth] for one in fields for depth in range(1, len(one.path)))
+        if not sizes:
             raise Refusal(
                 f"The files have {len(fields):,} fields, and a server's table has room for about"
                 f" {MOST_COLUMNS}. If the fields' names are data, save the records as a list"
             )
-        whole.add(max(dict.fromkeys(parents), key=parents.count))
+        # The smallest object that makes room enough, or else the largest.
+        enough = [path for path in sizes if sizes[path] > len(fields) - MOST_COLUMNS]
+        whole.add(min(enough, key=sizes.__getitem__) if enough else sizes.most_common(1)[0][0])
     return fields
 
 

@@ -19,6 +19,7 @@ from tideline.reading.json_file import JsonFile
 from tideline.reading.options import DATE_ORDERS
 from tideline.reading.table import Table
 from tideline.reading.values import (
+    GROUP_MARKS,
     PLAIN_NUMBER,
     matches,
     number_pattern,
@@ -32,6 +33,10 @@ from tideline.reading.values import (
 MOST_KEYS, DEEPEST = 1000, 8
 KINDS = {"OBJECT": "object", "ARRAY": "list", "BOOLEAN": "boolean", "VARCHAR": "text"}
 LIKE_A_NULL = r"(?i)\s*(#?n/?a|null|none|nan|-)\s*"
+# One match passes over most texts.
+MAY_HAVE_A_TYPE = (
+    rf"[-+.,\deE\t{GROUP_MARKS}]*|\s*(?:{LIKE_A_DATE})\s*|(?i:true|false|{LIKE_A_NULL})"
+)
 # DuckDB would round a long number of JSON, so it passes as a string behind this mark.
 MARK = "\x01number "
 LONG_NUMBER = r"-?(?:\d{10,}\.\d+|[\d.]{19,})(?:[eE][-+]?\d+)?"
@@ -192,7 +197,7 @@ def _look(options: Options) -> str:
         when kind != 'VARCHAR' and {matches("text", r"-?[1-9]\d{0,14}|0")} then 'whole'
         when kind = 'BOOLEAN' then 'other'
         when kind not in ('CELL', 'VARCHAR') or text ^@ {quoted(MARK)} then 'fraction'
-        when not {matches("text", rf"(?i).*\d.*|true|false|[ \t\xa0]*|{LIKE_A_NULL}")} then 'other'
+        when not {matches("text", MAY_HAVE_A_TYPE)} then 'other'
         when kind = 'CELL' and {matches("text", PLAIN_NUMBER)} then 'fraction'
         when {iso}{FITS["DATE"]} then 'date'
         when {iso}{matches("text", f"{MOMENT}{ZONE}?")} and {IS_DAY} then 'time'
