@@ -14,7 +14,7 @@ from tideline.reading.options import DATE_ORDERS
 from tideline.reading.values import ROUNDED_ID
 
 # For a field of JSON that has had no value yet, or values of several kinds.
-ANYTHING = "json"
+ANYTHING = "any"
 DIGITS, PLACES = 38, 9
 # In a cell, the digits under such a name are no quantity: tomorrow's may start with a zero.
 CODE = re.compile(

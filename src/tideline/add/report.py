@@ -60,7 +60,9 @@ def choices(dump: Dump, fields: Sequence[FoundField]) -> Iterator[str]:
         for one in fields
         if one.is_renamed
     ]
-    yield "\n".join(textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False) for line in lines)
+    yield "\n".join(
+        textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False) for line in lines
+    )
 
 
 def differences(dump: Dump, key: Key, given: Options) -> Iterator[str]:

@@ -110,7 +110,7 @@ def test_a_list_of_numbers_keeps_its_order_and_a_null_field_takes_a_value(delive
     _, database = delivered
     rows = database.query("select id, at_point, note from places order by id")
     assert [(id, json.loads(point), note) for id, point, note in rows] == [
-        (1, [2, 1], '"x"'),
+        (1, [2, 1], "x"),
         (2**40, [9.5, 1.25, 9.5], None),
     ]
 
