@@ -167,8 +167,8 @@ def test_objects_are_kept_whole_where_a_table_has_no_room_for_their_fields(folde
     folder.write("data/x/2024-06-01.jsonl", [record])
     folder.add("x", "--key", "id")
     assert folder.declared("x")["fields"] == {
-        **{"id": "integer", "wider": "json", "map": "json", "deep" + ".a" * 8: "json"},
-        **{f"wide.{key}": "integer" for key in keys(337)},
+        **{"id": "integer", "wide": "json", "map": "json", "deep" + ".a" * 8: "json"},
+        **{f"wider.{key}": "integer" for key in keys(700)},
     }
 
 
