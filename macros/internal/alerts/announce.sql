@@ -28,7 +28,8 @@
 {% macro newest_day_of(days) %}
     {%- if not days %}{{ return(none) }}{% endif -%}
     {%- set name, _, column = days.partition('.') -%}
-    {%- set found = graph.nodes.values() | selectattr('unique_id', 'in', model.depends_on.nodes) | selectattr('name', 'eq', name) | list -%}
+    {%- set found = [] -%}
+    {%- for id in model.depends_on.nodes if graph.nodes.get(id, {}).name == name %}{% do found.append(graph.nodes[id]) %}{% endfor -%}
     {%- if not (found and column) -%}
         {%- do exceptions.raise_compiler_error(
             "meta's days is '" ~ days ~ "', but must be 'model.column', of a model that " ~ model.name ~ " refers to."

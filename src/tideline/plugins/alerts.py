@@ -23,6 +23,7 @@ from tideline.delivery.run import Delivery
 from tideline.delivery.settings import Settings
 from tideline.errors import TidelineError
 from tideline.plugins import lineage
+from tideline.plugins.nodes import converted_once
 from tideline.status import save as status
 
 logger = AdapterLogger("tideline")
@@ -48,7 +49,7 @@ class Announcer:
 
     def report(self, call: Mapping[str, Any], code: Callable[[], str]) -> dict[str, list[str]]:
         """Answers `announce` with the lines to show, as `new`, `still_open` and `errors`."""
-        model_id, nodes = call["model_id"], call["nodes"]
+        model_id, nodes = call["model_id"], converted_once(call["nodes"])
         scope, source = f"{model_id} {call['kind']}", _source_name(model_id, nodes)
         found = [
             alert
@@ -124,6 +125,7 @@ class Announcer:
                     for id, error in ended.items()
                 }
                 if nodes is not None:
+                    nodes = converted_once(nodes)
                     status.forget_other_dumps({id.rpartition(".")[2] for id in nodes})
                     found |= {s: [] for s in opened if s.split()[0] not in nodes and s not in found}
                 news = []

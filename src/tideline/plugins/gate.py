@@ -14,6 +14,7 @@ from dbt_common.invocation import get_invocation_id
 
 from tideline.errors import TidelineError
 from tideline.plugins.lineage import ancestors
+from tideline.plugins.nodes import converted_once
 
 _results: dict[tuple[str, str], str] = {}
 
@@ -34,6 +35,7 @@ def reason_to_hold(model_id: str, nodes: Mapping[str, Any]) -> str | None:
         if getattr(flags, flag.upper(), None):
             return f"--{flag.replace('_', '-')} builds only part of the data"
 
+    nodes = converted_once(nodes)
     upstream = ancestors(model_id, nodes)
     untested = []
     for test_id, test in nodes.items():

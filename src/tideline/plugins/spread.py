@@ -19,6 +19,7 @@ from tideline.delivery.control import Control
 from tideline.delivery.request import Request, Source
 from tideline.plugins import gate
 from tideline.plugins.lineage import ancestors, callers
+from tideline.plugins.nodes import converted_once
 from tideline.warehouse import Warehouse
 
 # How long a finished delivery waits for another process's build, to record itself.
@@ -47,7 +48,7 @@ class Spreads:
 
         An edge in the graph would do that too, but let a failure to publish stop the delivery.
         """
-        model_id, self._nodes = call["model_id"], call["nodes"]
+        model_id, self._nodes = call["model_id"], converted_once(call["nodes"])
         self._selected = [id for id in call["selected"] if id in self._nodes]
         inputs = ancestors(model_id, self._nodes)
         publishing = [
