@@ -1,7 +1,9 @@
 {% materialization published, default %}
     {%- set domain = model.name.removeprefix('published_') -%}
-    {%- set marts = graph.nodes.values() | selectattr('schema', 'eq', generate_schema_name('marts', none)) | map(attribute='unique_id') | list -%}
-    {%- set marts = model.depends_on.nodes | select('in', marts) | list -%}
+    {%- set marts = [] -%}
+    {%- for id in model.depends_on.nodes if graph.nodes.get(id, {}).get('schema') == generate_schema_name('marts', none) -%}
+        {%- do marts.append(id) -%}
+    {%- endfor -%}
     {%- set reason = reason_to_hold() -%}
     {%- if reason -%}
         {%- do log(domain ~ " was not published: " ~ reason ~ ".", info=true) -%}

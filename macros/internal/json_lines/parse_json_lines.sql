@@ -1,4 +1,5 @@
 {% macro parsed_lines(lines, dump) -%}
+{%- set structs = dump.structs -%}
 -- One match proves that a line is JSON, with known fields of the right types. Only the other
 -- lines need their shape worked out, which costs several times as much.
 screened as (
@@ -14,11 +15,13 @@ screened as (
 decoded as (
     select
         *,
+        {%- for struct in structs %}
         {{ tideline.typed_json(
             "case when shape is null then line when shape != 'broken' then " ~ tideline.with_long_numbers_quoted('line', all='any' in dump.types) ~ " end",
-            dump.line_type,
+            struct,
             form='given'
-        ) }} as record,
+        ) }} as record_{{ loop.index }},
+        {%- endfor %}
         {{ tideline.field_names("if(shape = 'broken', null, line)") }} as names
     from screened
 ),
@@ -29,7 +32,8 @@ flattened as (
         {%- for field in dump.fields %},
         {{ 'coalesce' if field.paths[1:] }}(
             {%- for path in field.paths -%}
-                record{% for key in path %}.{{ tideline.quoted_name(key) }}{% endfor %}{{ ', ' if not loop.last }}
+                {%- for struct in structs %}{{ 'record_' ~ loop.index if path[0] in struct }}{% endfor -%}
+                {% for key in path %}.{{ tideline.quoted_name(key) }}{% endfor %}{{ ', ' if not loop.last }}
             {%- endfor -%}
         ) as given_{{ loop.index }}
         {%- endfor %}

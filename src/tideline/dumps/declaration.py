@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -156,6 +157,16 @@ class Dump:
         signatures = sorted((field.signature for field in self.fields), key=str.lower)
         key = sorted((field.column for field in self.key), key=str.lower)
         return fingerprint([signatures, key, *self.options.to_declaration().items()])
+
+    @property
+    def structs(self) -> list[dict[str, Any]]:
+        """`line_type` in parts, since no struct holds two names that differ only in case."""
+        parts: dict[int, dict[str, Any]] = defaultdict(dict)
+        seen: Counter[str] = Counter()
+        for key, kind in self.line_type.items():
+            parts[seen[key.lower()]][key] = kind
+            seen[key.lower()] += 1
+        return list(parts.values())
 
     @property
     def types(self) -> set[str]:
@@ -316,7 +327,8 @@ def _line_type(fields: Iterable[Field]) -> tuple[dict[str, Any], dict[str, list[
                 name, is_last = ".".join(path[:depth]), depth == len(path)
                 found = inside.setdefault(key, field.type if is_last else {})
                 fits = found == field.type if is_last else isinstance(found, dict)
-                if not key or not fits or sum(one.lower() == key.lower() for one in inside) > 1:
+                has_twin = depth > 1 and sum(one.lower() == key.lower() for one in inside) > 1
+                if not key or not fits or has_twin:
                     raise TidelineError(f"the name '{name}' is empty, or is declared in two ways")
                 inside = found
                 titles = spellings.setdefault(name, [name])

@@ -31,7 +31,7 @@ class Graph:
 
     @property
     def models(self) -> list[Node]:
-        return [node for node in self.nodes.values() if node["resource_type"] == "model"]
+        return [self.nodes[id] for id in self.nodes if id.startswith("model.")]
 
     def model_at(self, schema: str, alias: str) -> Node | None:
         return next((m for m in self.models if (m["schema"], m["alias"]) == (schema, alias)), None)

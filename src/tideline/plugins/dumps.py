@@ -20,6 +20,7 @@ from tideline.dumps.versions import Column, Versions
 from tideline.dumps.warehouse import Relation, Warehouse
 from tideline.dumps.withdrawing import withdraw
 from tideline.errors import TidelineError
+from tideline.plugins.nodes import converted_once
 
 READ_BY_MODELS = ("records", "lists", "accepted_days", "new_lines")
 HISTORY_MODELS = ("changes", "changed_values", "snapshots", "field_changes")
@@ -38,7 +39,7 @@ class Books:
 
     def __init__(self, context: Mapping[str, Any], relation: Relation) -> None:
         self._context = context
-        self._graph = Graph(context["graph"]["nodes"])
+        self._graph = Graph(converted_once(context["graph"]["nodes"]))
         self._adapter = get_adapter_by_type(context["adapter"].type())  # type: ignore[no-untyped-call]
         self._warehouse: Warehouse = getattr(self._adapter, "DumpWarehouse", Warehouse)(context)
         self._is_empty = bool(getattr(context["flags"], "EMPTY", False))
