@@ -1,4 +1,4 @@
-"""Changing the project over a warehouse that exists, as docs/how-it-works.md says to."""
+"""Changing the project over a warehouse that exists, as docs/models.md says to."""
 
 import re
 
@@ -7,7 +7,7 @@ from support.project import ROOT
 
 from tideline.scaffold import create_project
 
-PAGE = (ROOT / "docs/how-it-works.md").read_text()
+PAGE = (ROOT / "docs/models.md").read_text()
 SOURCES = ("--select", "source:dumps.telemetry+", "source:dumps.page_summaries+")
 
 
