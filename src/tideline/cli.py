@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from tideline.add import options as adding
 from tideline.delivery.urls import without_password
 from tideline.errors import TidelineError
 from tideline.sync.options import DESCRIPTION, DIFFERENT, EPILOG, UNFINISHED, add_options, misuse
@@ -51,11 +52,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     parser.set_defaults(arguments=arguments)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _add_sync(commands)
+    _add_add(commands)
+    _add_status(commands)
     _add_init(commands)
     _add_upgrade(commands)
     _add_sample(commands)
-    _add_sync(commands)
-    _add_status(commands)
     try:
         options, unknown = parser.parse_known_args(arguments)
         if unknown:
@@ -160,6 +162,21 @@ def _sync(options: argparse.Namespace) -> int:
         raise
     report.end(outcome)
     return {"out_of_time": UNFINISHED, "different": DIFFERENT}.get(outcome, 0)
+
+
+def _add_add(commands: Any) -> None:
+    parser = commands.add_parser(
+        "add", help=adding.HELP, description=adding.DESCRIPTION, epilog=adding.EPILOG
+    )
+    adding.add_options(parser)
+    parser.set_defaults(run=_add)
+
+
+def _add(options: argparse.Namespace) -> int:
+    from tideline.add.command import add
+
+    print(add(options))
+    return 0
 
 
 def _add_status(commands: Any) -> None:

@@ -10,10 +10,10 @@ from support.project import ROOT
 MODELS = re.findall(
     r"```sql\n-- models/(\w+)\.sql\n(.*?)```", (ROOT / "docs/dumps.md").read_text(), re.DOTALL
 )
-FIRST_DAY = '''Shop,SKU,Price,Tags
+FIRST_DAY = """Shop,SKU,Price,Tags
 North,A1,24.50,"[""steel"", ""kitchen""]"
 South,A1,22.00,
-'''
+"""
 
 
 @pytest.fixture
