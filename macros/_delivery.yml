@@ -14,17 +14,17 @@ macros:
         type: any
         description: >
           A column or a list of columns. Without it the table's own key is used, and a table with
-          no key is made equal as a multiset.
+          no key is compared by whole rows, with duplicates counted.
       - name: compare
         type: any
         description: >
-          A column, or a list of them, that changes whenever the row does. In a table that tideline
-          owns, only it and the key are read back.
+          A column, or a list of them, that changes whenever the row does. In a table of over 100,000
+          rows that tideline created, only it and the key are read back, besides a spot check.
       - {name: table, type: "optional[string]", description: "The table's name, if not the model's."}
       - name: sets
         type: list[any]
         description: >
-          Content-addressed child tables, each as `{'relation': ref(…), 'key': […]}` and
+          Child tables that hold each distinct list once, each as `{'relation': ref(…), 'key': […]}` and
           optionally `table`. The key starts with the id column that the model also has.
       - name: as_of
         type: optional[string]
@@ -34,8 +34,8 @@ macros:
       - name: groups
         type: optional[string]
         description: >
-          An expression over the key that names groups of rows. A delivery in which a whole group
-          is missing is refused.
+          A SQL expression over the key. A delivery is refused if all rows with one of its values
+          would go.
       - name: related
         type: list[any]
         description: >
@@ -64,14 +64,14 @@ macros:
       - name: indexes
         type: list[any]
         description: >
-          More indexes for a table that tideline owns. Each is a column, a list of columns, or
+          More indexes for a table that tideline created. Each is a column, a list of columns, or
           `{'columns': […], 'unique': true}`.
       - name: day_before
         type: any
         description: For `deliver_dump` alone, which gives the previous day so that less is compared and sent.
       - name: misdated
         type: list[string]
-        description: For `deliver_dump` alone. Days that have since got an earlier date, from which a table may go back.
+        description: For `deliver_dump` alone. Days whose files were renamed to an earlier date, so that a table which holds one may go back.
       - name: keep_missing
         type: bool
         description: Insert and update, and never delete. It also goes for `related` tables that do not say otherwise.

@@ -23,7 +23,7 @@ macros:
 
   - name: built_partitions
     description: |
-      A model's ledger: the table `<model>__partitions`, with the `version` of each partition that
+      A model's table `<model>__partitions`, with the `version` of each partition that
       it holds.
 
       ```sql
@@ -91,9 +91,9 @@ macros:
     description: |
       Builds only the partitions whose version, or whose code, has changed. One whose version is
       null keeps its rows. `meta.partition_by` names the partition column, and `meta.versions` the
-      model that gives each partition's version, of the rows that meet `meta.versions_where`. In one transaction
-      it deletes outdated partitions, inserts their new rows, runs the post-hooks and records the
-      versions. See docs/how-it-works.md.
+      model that gives each partition's version, in the rows that meet `meta.versions_where`. In one
+      transaction it deletes outdated partitions, inserts their new rows, runs the post-hooks and
+      records the versions. See docs/models.md#partitions.
 
       ```sql
       {% raw %}-- depends_on: {{ ref('day_versions') }}
@@ -156,7 +156,7 @@ macros:
         type: list[string]
         description: >
           Unknown fields that need no alert.
-      - {name: keep_snapshots, type: "integer", description: "Days that keep their records."}
+      - {name: keep_snapshots, type: "integer", description: "Days that keep their records; 7 by default."}
       - name: keep_changes
         type: optional[integer]
         description: >
@@ -164,19 +164,20 @@ macros:
       - name: max_shrink
         type: optional[float]
         description: >
-          The share of its records that a day may lose.
+          The share of its records that a day may lose; 0.05 by default.
       - name: max_loss
         type: dict[string, float]
         description: >
-          For a column, the share of its values that it may lose.
+          For a column, the share of its values that it may lose; 0.8 by default.
       - name: groups
         type: optional[string]
         description: >
-          SQL over the key that names groups of records, none of which may vanish.
+          A SQL expression over the key. A day is held back if all records with one of its values
+          are gone.
       - name: partial_files
         type: optional[string]
         description: >
-          A pattern for the paths of files that are no whole dump, and are passed over.
+          A regular expression for the paths of files to skip, because they hold only some records.
       - name: hashed_in_order
         type: list[string]
         description: >
@@ -198,7 +199,7 @@ macros:
   - name: dump_table
     description: |
       A dump's `history` as a subquery: each record of each kept day. Staging models also name its
-      private tables by this.
+      internal tables by this.
 
       ```sql
       {% raw %}select * from {{ tideline.dump_table(ref('catalogue'), 'history') }} as history{% endraw %}
@@ -208,7 +209,8 @@ macros:
       - name: name
         type: string
         description: >
-          `history`; or `records`, `lists` or `accepted_days`.
+          `history`, or an internal table: `records`, `accepted_days`, or `lists` (each day's bitmap
+          of record ids).
 
   - name: deliver_dump
     description: |
@@ -231,7 +233,7 @@ macros:
     arguments:
       - name: values
         type: list[string]
-        description: SQL expressions; give a list by its set id.
+        description: SQL expressions; give a list by its `set_id`.
       - name: by_name
         type: dict[string, string]
         description: >
@@ -306,7 +308,7 @@ macros:
   - name: dump_days
     description: |
       A whole model: one row for each accepted day of a dump. Its `version` names the two days that
-      are compared, and is null once the records of either have been pruned.
+      are compared, and is null once the records of either are no longer kept.
 
       ```sql
       {% raw %}{{ tideline.dump_days(ref('catalogue')) }}{% endraw %}
@@ -327,7 +329,7 @@ macros:
   - name: dump_change_log
     description: |
       A whole model, and the one that compares two days: one row for each day and key that changed.
-      It is built a day at a time, and a day keeps its rows when its records are pruned.
+      It is built a day at a time, and a day keeps its rows when its records are dropped.
 
       ```sql
       {% raw %}{{ tideline.dump_change_log(ref('catalogue__days')) }}{% endraw %}

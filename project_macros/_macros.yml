@@ -13,7 +13,7 @@ macros:
 
   - name: check_new_partitions
     description: >
-      Runs a test on the partitions that its own ledger lacks, and records them if they pass.
+      Runs a test on the partitions that have not yet passed it, and records them if they pass.
 
   - name: duckdb__list_schemas
     description: dbt-duckdb's own, for a database whose name comes in quotes.

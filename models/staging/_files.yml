@@ -9,7 +9,7 @@ models:
         description: The source's folder.
       - name: file_name
         description: The file's path below that folder, as it is named on disk.
-      - {name: file_format, description: "The file's extension before any packing, in lower case."}
+      - {name: file_format, description: "The file's extension before any `.gz` or the like, in lower case."}
       - name: path
         description: >
           The file's full path; null once it has been deleted. In object storage, the path of its
@@ -21,7 +21,7 @@ models:
         description: When it was last written, in UTC.
       - name: signature
         description: >
-          The file's size and its times or ETag. While they stand, it is not read again for its
+          The file's size and its times or ETag. While they stay the same, it is not read again for its
           checksum.
       - name: checksum
         description: A checksum of its unpacked content.

@@ -64,7 +64,7 @@ macros:
   - name: dump_parts
     description: >
       Lists the files for a mart that is some days of a dump: the stored records, which all such
-      marts share, and the days' lists.
+      marts share, and each day's bitmap of record ids.
     arguments:
       - {name: mart, type: relation, description: The mart.}
       - {name: dump, type: relation, description: The `newest_dump` model.}

@@ -94,7 +94,7 @@ macros:
       selects `fingerprint`, `overlap` and `new_file` for each old slice that a new file overlaps.
     arguments:
       - {name: files, type: relation, description: The source's files model.}
-      - {name: staged, type: relation, description: The model whose ledger says what is staged.}
+      - {name: staged, type: relation, description: The staging model that reads the files.}
       - name: contents
         type: string
         description: >

@@ -2,8 +2,8 @@ macros:
   - name: materialization_dump_default
     description: >
       Runs the model's query on the new lines of each new day, stores the records that it gives, and
-      leaves a view of the newest accepted day. It holds a short day back, and prunes old days once
-      the models of history have been built from them.
+      leaves a view of the newest accepted day. It holds an incomplete day back, and drops old days'
+      records once the models of history have been built from them.
     docs: {show: false}
 
   - name: materialization_incremental_versions_default
@@ -54,21 +54,22 @@ macros:
 
   - name: list_of_ids
     description: >
-      Record ids as a list, which is a bitmap with a `block` and its `bits` in each row.
+      Record ids as a bitmap, with a `block` and its `bits` in each row. The macros here call such a
+      bitmap a list.
     docs: {show: false}
     arguments:
       - {name: ids, type: string, description: "A relation with a `record_id`."}
 
   - name: is_listed
     description: >
-      The condition on which records join a relation named `list`.
+      The condition on which records join a bitmap of ids, in a relation named `list`.
     docs: {show: false}
     arguments:
       - {name: record_id, type: string, description: A SQL expression.}
 
   - name: list_without
     description: >
-      The ids of one list that another lacks.
+      The ids of one bitmap that another lacks.
     docs: {show: false}
     arguments:
       - {name: list, type: string, description: A subquery.}
@@ -76,7 +77,7 @@ macros:
 
   - name: lists_of_days
     description: >
-      The lists of some accepted days, each with its `snapshot_date`.
+      The bitmaps of record ids of some accepted days, each with its `snapshot_date`.
     docs: {show: false}
     arguments:
       - {name: dump, type: relation, description: "The dump's model, or one that is built from it."}
@@ -84,7 +85,7 @@ macros:
 
   - name: lists_of_differences
     description: >
-      For each day that can be compared, two lists: on the `side` named `old`, the records that only
+      For each day that can be compared, two bitmaps: on the `side` named `old`, the records that only
       the day before has, and on `new` those that only the day has.
     docs: {show: false}
     arguments:

@@ -2,7 +2,7 @@ macros:
   - name: md5_integer
     description: >
       The first eight bytes of an md5, little-endian, without the lowest bit. DuckDB's own `hash()`
-      may change between versions, which would rewrite every serving row.
+      may change between versions, which would rewrite every delivered row.
     docs: {show: false}
     arguments:
       - {name: text, type: string, description: A SQL expression.}

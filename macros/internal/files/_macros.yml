@@ -49,7 +49,7 @@ macros:
 
   - name: unpacked_name
     description: >
-      A file's name without `.gz` or another packing's ending, in DuckDB's SQL.
+      A file's name without `.gz` or another compression's ending, in DuckDB's SQL.
     docs: {show: false}
     arguments:
       - {name: file_name, type: string, description: A SQL expression.}

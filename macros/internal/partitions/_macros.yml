@@ -73,17 +73,17 @@ macros:
       - {name: wanted, type: string, description: The result of `wanted_versions`.}
       - name: built
         type: optional[relation]
-        description: The ledger, or none if nothing is built.
+        description: The table of built partitions, or none if nothing is built.
 
   - name: record_versions
-    description: Writes the ledger.
+    description: Writes the table `<model>__partitions`, which has the version of each built partition.
     docs: {show: false}
     arguments:
       - {name: wanted, type: string, description: The result of `wanted_versions`.}
       - name: built
         type: optional[relation]
-        description: The ledger, or none if nothing is built.
-      - {name: into, type: relation, description: The ledger.}
+        description: The table of built partitions, or none if nothing is built.
+      - {name: into, type: relation, description: The table of built partitions.}
       - {name: code, type: "optional[string]", description: The `code_version` of what was built.}
 
   - name: has_partitions
@@ -107,23 +107,24 @@ macros:
     docs: {show: false}
     arguments:
       - {name: column, type: string, description: The partition column.}
-      - {name: ledger, type: relation, description: The ledger.}
+      - {name: ledger, type: relation, description: The table of built partitions.}
 
   - name: stored_partitions
     description: >
       The kinds of partition that the table holds: by `code_version`, whether they `can_be_built`
-      again, and whether their input `is_gone`. It adds `code_version` to a ledger without one.
+      again, and whether their input `is_gone`. It adds `code_version` to a `<model>__partitions`
+      table without one.
     docs: {show: false}
     arguments:
       - {name: wanted, type: string, description: The result of `wanted_versions`.}
-      - {name: ledger, type: relation, description: The ledger.}
+      - {name: ledger, type: relation, description: The table of built partitions.}
 
   - name: mark_outdated
     description: Makes stale each partition that can be built again.
     docs: {show: false}
     arguments:
       - {name: wanted, type: string, description: The result of `wanted_versions`.}
-      - {name: ledger, type: relation, description: The ledger.}
+      - {name: ledger, type: relation, description: The table of built partitions.}
       - name: but_for_code
         type: optional[string]
         description: Partitions with this `code_version` are left alone.

@@ -3,7 +3,7 @@ models:
     description: >
       One row per day and address that differs from the day before. A build compares only the days
       that are new, or whose neighbour has changed. A day keeps its rows after its records are
-      pruned.
+      dropped.
     columns:
       - name: snapshot_date
         description: The dump's date.

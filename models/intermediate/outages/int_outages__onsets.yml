@@ -1,6 +1,6 @@
 models:
   - name: int_outages__onsets
-    description: One row per country and day that is reason enough for an alarm.
+    description: One row per country and day that is reason enough for an alarm, which is called an onset.
     columns:
       - {name: day, description: "The day, in UTC."}
       - {name: country_code, description: The country's code. `NA` is Namibia.}
@@ -8,7 +8,7 @@ models:
         description: The first rule that holds, of `collapse`, `cities`, `hours` and `weeks`.
       - name: first_low_day
         description: The first of the low days that the rule `weeks` judged; otherwise the day itself.
-      - {name: recent_views, description: The level that the following days are held to.}
+      - {name: recent_views, description: The level that the following days are compared with.}
       - {name: view_deviation, description: "The country's noise, as a fraction."}
       - name: ends_early
         description: >

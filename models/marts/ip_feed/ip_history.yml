@@ -1,7 +1,7 @@
 models:
   - name: ip_history
     description: >
-      One row per kept day and address: the record as it was that day, with its lists inline.
+      One row per address on each of the newest `keep_snapshots` days: the record as it was that day, with its lists inline.
     config: {contract: {enforced: true}}
     data_tests:
       - has_grain:

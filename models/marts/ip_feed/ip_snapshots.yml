@@ -2,8 +2,8 @@ models:
   - name: ip_snapshots
     description: >
       One row per accepted snapshot, kept for good. The counts of changes are null for a day that
-      could not be compared, because it or its neighbour changed after the other had been pruned and
-      deleted.
+      could not be compared, because it or the day before was corrected when the other's records and
+      files were gone.
     config: {contract: {enforced: true}}
     data_tests:
       - has_grain:

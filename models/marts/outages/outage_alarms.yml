@@ -13,7 +13,7 @@ models:
       - name: first_low_day
         data_type: date
         description: >
-          The day on which views fell. It is before `first_day` when an even fall had to outlast a
+          The day on which views fell. It is before `first_day` when a fall in all cities alike had to outlast a
           holiday to raise the alarm.
       - name: first_day
         data_type: date

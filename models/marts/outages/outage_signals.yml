@@ -2,7 +2,7 @@ models:
   - name: outage_signals
     description: >
       One row per day and country, with the range that its past led one to expect. During an outage
-      the range stays as it was before the onset.
+      the range stays as it was before it began.
     config: {contract: {enforced: true}}
     data_tests:
       - has_grain:

@@ -19,7 +19,7 @@ models:
       - {name: started_at, data_type: timestamp, description: "When the delivery began, in UTC."}
       - name: duration_seconds
         data_type: double
-        description: How long the whole delivery took, for a parent and its sets together.
+        description: How long the whole delivery took, for all its tables together.
       - {name: row_count, data_type: bigint, description: The rows in the model.}
       - {name: inserted, data_type: bigint, description: Rows that the delivery inserted.}
       - {name: updated, data_type: bigint, description: Rows that the delivery updated.}

@@ -24,4 +24,4 @@ models:
       - name: version
         description: >
           Changes whenever the day's changes must be worked out again. Null once the records of
-          either day are pruned, so that the changes stay as they are.
+          either day are dropped, so that the changes stay as they are.

@@ -4,7 +4,7 @@ models:
       One row per line of a staged file, repeats included.
     columns:
       - name: source_file
-        description: The file's path below its source's folder, less any packing.
+        description: The file's path below its source's folder, without `.gz` or the like.
       - {name: unknown_fields, description: "Names of the fields that were not loaded, or null."}
       - {name: snapshot, description: '{{ doc("page__snapshot") }}'}
       - {name: wiki_db, description: '{{ doc("page__wiki_db") }}'}

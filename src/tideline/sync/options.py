@@ -16,7 +16,8 @@ DESCRIPTION = """Make TARGET equal to SOURCE, writing only what differs. Each is
 a URL: mysql://user:password@host:port/database/table, the same with postgresql://, or
 sqlite:///path?table=name. SOURCE may also be CSV, TSV, JSON, Parquet or .xlsx, compressed or not:
 a file, a folder or a pattern, local or remote, or - for standard input."""
-EPILOG = "--dry-run, --allow-…, --spread and --budget stand for TIDELINE_DRY_RUN and so on."
+EPILOG = """A SHARE is from 0 to 1. --dry-run, --allow-…, --spread and --budget can also be set as
+variables, such as TIDELINE_SPREAD."""
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -30,23 +31,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("target", metavar="TARGET", nargs="?", help="a URL, or a table in TIDELINE_SERVING_URL")
 
     add = parser.add_argument_group("what to sync").add_argument
-    each = "; with --tables, TABLE.COLUMN goes for one table"
+    each = "; with --tables, TABLE.COLUMN means one table's"
     add(
         "--tables",
         metavar="A,B",
         type=_names,
-        help="in place of both: names, or patterns like 'shop_*'",
+        help="several tables, in place of SOURCE and TARGET: names, or patterns like 'shop_*'",
     )
     add("--key", metavar="A,B", type=_names, default=(), help=f"what identifies a row{each}")
-    add("--keyless", action="store_true", help="replace changed rows if no key identifies them")
+    add("--keyless", action="store_true", help="with no key, delete and insert each changed row")
     add("--columns", metavar="A,B", type=_names, default=(), help=f"only these columns{each}")
     add(
         "--where",
         metavar="SQL",
-        help="only these rows, of the source and the target alike. A target that lacks one of its"
-        " columns must hold no other rows",
+        help="sync only the rows that meet this condition, on both sides. If TARGET lacks a column"
+        " that it uses, all other rows of TARGET are deleted",
     )
-    add("--as-of", metavar="DATE", type=_moment, help="the data's date; an older one is refused")
+    add("--as-of", metavar="DATE", type=_moment, help="the data's date; older data is refused")
     add(
         "--rename",
         metavar="OLD=NEW",
@@ -72,7 +73,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         type=_names,
         default=(),
-        help=f"keep a missing row, with the time or true in this column{each}",
+        help=f"keep a row that SOURCE lacks, and set this column to the time, or to true{each}",
     )
     add(
         "--stamp",
@@ -83,8 +84,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("looking without writing").add_argument
-    add("--check", action="store_true", help=f"exit with {DIFFERENT} if the tables differ")
-    add("--dry-run", action="store_true", help="show the counts and the first of the SQL")
+    add("--check", action="store_true", help=f"only compare; exit with {DIFFERENT} if they differ")
+    add("--dry-run", action="store_true", help="show the counts and the first SQL statements")
     add("--sql", metavar="FILE", type=Path, help="a dry run that writes all its SQL to this file")
 
     add = parser.add_argument_group("guards, pacing and reports").add_argument
@@ -97,11 +98,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         help=f"the share of its values that a column may lose{each}",
     )
-    add("--allow-removal", action="store_true", help="confirm a large removal from TARGET")
+    add(
+        "--allow-removal", action="store_true", help="let TARGET lose many rows or values this time"
+    )
     add("--allow-cascade", metavar="A,B", help="other tables that a cascade may change")
     add("--spread", metavar="DURATION", help="spread the writes evenly over this time, such as 6h")
     add("--budget", metavar="DURATION", help=f"stop after this time, with exit code {UNFINISHED}")
-    add("--status", action="store_true", help="keep a row for TARGET in tideline_deliveries")
+    add("--status", action="store_true", help="record the run, so that tideline status shows it")
     add("--json", action="store_true", help="print the outcome and the counts; log to stderr")
 
 
