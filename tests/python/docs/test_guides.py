@@ -27,6 +27,9 @@ def run(command, project):
     if exported := EXPORT.fullmatch(command):
         project.env[exported[1]] = exported[2]
         return 0, ""
+    if command.startswith(". "):
+        project.env |= dict(EXPORT.findall((project.folder / command[2:]).read_text()))
+        return 0, ""
     if dbt := DBT.fullmatch(command):
         variables = dict(one.split("=") for one in dbt[1].split())
         done = project.start(*shlex.split(dbt[2], comments=True), env=variables).wait()
@@ -65,9 +68,11 @@ def folder(project):
     return project
 
 
-@pytest.mark.parametrize("name", ["sync-a-file", "your-own-dump", "recovery"])
-def test_a_guide_works_in_an_empty_folder(name, folder):
-    follow(page(f"docs/{name}.md"), folder)
+@pytest.mark.parametrize("names", ["sync-a-file", "your-own-dump scheduling", "recovery"])
+def test_a_guide_works_in_an_empty_folder(names, folder):
+    """A second guide goes on where the first has ended."""
+    for name in names.split():
+        follow(page(f"docs/{name}.md"), folder)
 
 
 def test_the_feed_guide_works_in_a_new_project(folder):

@@ -58,6 +58,11 @@ def test_every_page_that_the_code_names_exists():
     assert [one for one in set(found) if not leads_somewhere(one, ROOT / "README.md")] == []
 
 
+def test_the_links_of_the_last_release_still_work():
+    links = ["dba.md#guards", "files.md#object-storage", "ip-feed.md#add-a-field", "sync.md#speed"]
+    assert [one for one in links if not leads_somewhere(one, ROOT / "docs/sync.md")] == []
+
+
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text()
     assert [page for page in ROOT.glob("docs/*.md") if f"(docs/{page.name}" not in readme] == []
