@@ -45,15 +45,14 @@ macros:
 
   - name: json_nodes_of
     description: >
-      Each node of a declared type: its JSON path, and what a line's shape may have there.
+      Each node of a declared type: its JSON path, its name, and what a line's shape may have there.
     docs: {show: false}
     arguments:
       - name: type
         type: any
         description: A type's name, `[type]` for a list, a dict for an object.
       - {name: path, type: string, description: Used in recursion.}
-      - {name: parent, type: string, description: Used in recursion.}
-      - {name: key, type: string, description: Used in recursion.}
+      - {name: field, type: string, description: Used in recursion.}
 
   - name: with_long_numbers_quoted
     description: >
@@ -75,6 +74,13 @@ macros:
     docs: {show: false}
     arguments:
       - {name: line_type, type: "dict[string, any]", description: The fields as one tree.}
+
+  - name: depth_of
+    description: >
+      How many lists and objects lie around the innermost value of a JSON text.
+    docs: {show: false}
+    arguments:
+      - {name: json, type: string, description: A SQL expression.}
 
   - name: as_spelled
     description: >

@@ -17,19 +17,20 @@
 {% endmacro %}
 
 
-{% macro json_nodes_of(type, path='$', parent='', key='') %}
+{% macro json_nodes_of(type, path='$', field='') %}
     {#- A shape gives `{}` as JSON. -#}
     {%- set kind = tideline.scalar_type(type) if type is string
         else {'found_as': ['OBJECT', 'JSON'], 'words': 'an object'} if type is mapping
         else {'found_as': ['ARRAY'], 'words': 'a list'} -%}
-    {%- set nodes = [{'path': path, 'parent': parent, 'key': key, 'found_as': kind.found_as, 'words': kind.words}] -%}
+    {%- set nodes = [{'path': path, 'field': field, 'names': type | list if type is mapping else [],
+        'found_as': kind.found_as, 'words': kind.words}] -%}
     {%- if type is mapping -%}
         {%- for name, inner in type.items() -%}
             {%- set quoted = '"' ~ name.replace('\\', '\\\\').replace('"', '\\"') ~ '"' -%}
-            {%- do nodes.extend(tideline.json_nodes_of(inner, path ~ '.' ~ quoted, path, name)) -%}
+            {%- do nodes.extend(tideline.json_nodes_of(inner, path ~ '.' ~ quoted, field ~ '.' ~ name if field else name)) -%}
         {%- endfor -%}
     {%- elif type is not string -%}
-        {%- do nodes.extend(tideline.json_nodes_of(type[0], path ~ '[0]', path, '0')) -%}
+        {%- do nodes.extend(tideline.json_nodes_of(type[0], path ~ '[0]', field ~ '[]')) -%}
     {%- endif -%}
     {{ return(nodes) }}
 {% endmacro %}

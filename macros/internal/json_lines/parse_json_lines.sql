@@ -95,16 +95,24 @@ checked as (
 
 
 {% macro hidden_shape_faults(line_type) -%}
-    when length(regexp_replace(shape, '[^\[{]+', '', 'g')) > 1000 then 'nests more than 1,000 lists and objects'
+    when length(shape) > 2000 and {{ tideline.depth_of('shape') }} > 1000 then 'nests more than 1,000 lists and objects'
     {#- The shape of a list of mixed types is that of a list of empty objects. #}
     {%- for node in tideline.json_nodes_of(line_type) if '[0]' in node.path and node.words == 'an object' %}
     when
         contains(shape, '"JSON"')
         and not list_has_all(['OBJECT', 'NULL'], json_type(line, {{ tideline.text_literal(node.path.replace('[0]', '[*]')) }}))
-        then {{ tideline.text_literal(
-            'has a value for ' ~ node.path[2:].replace('[0]', '[]').replace('"', '') ~ ' that is not an object'
-        ) }}
+        then {{ tideline.text_literal('has a value for ' ~ node.field ~ ' that is not an object') }}
     {%- endfor %}
+{%- endmacro %}
+
+
+{% macro depth_of(json) -%}
+    {#- Where the nth opening bracket is the pth bracket of all, p - n have closed before it. -#}
+    {%- set brackets = "regexp_replace(" ~ json ~ ", '\"(?:[^\"\\\\]|\\\\.)*\"|[^\\[\\]{}\"]+', '', 'g')" -%}
+    list_max([
+        n - (p - n)
+        for p, n in [p for bracket, p in string_split({{ brackets }}, '') if bracket in ('[', '{')]
+    ])
 {%- endmacro %}
 
 

@@ -1,37 +1,44 @@
 {% macro shape_faults(records, line_type) -%}
     {%- if tideline.on_spark() %}{{ return(spark_shape_faults(records)) }}{% endif -%}
+    {%- set nodes = tideline.json_nodes_of(line_type) -%}
+    {%- set paths = '[' ~ tideline.text_literals(nodes | map(attribute='path') | list) ~ ']' -%}
 with
 
-declared (path, parent, key, found_as, words) as (
-    values
-    {%- for node in tideline.json_nodes_of(line_type) %}
-    (
-        {{ tideline.text_literals([node.path.replace('"', ''), node.parent.replace('"', ''), node.key]) }},
-        {{ node.found_as + ['NULL'] }}, '{{ node.words }}'
-    ){{ ',' if not loop.last }}
-    {%- endfor %}
-),
-
--- Paths lose their quotes, which DuckDB writes only around some keys.
+-- What each shape has at each declared path. Nothing is looked at inside a `json` or unknown field.
 nodes as (
     select
-        shapes.shape,
-        replace(node.fullkey, '"', '') as path,
-        replace(node.path, '"', '') as parent,
-        node.key,
-        case when node.type = 'VARCHAR' then node.atom ->> '$' else node.type end as found_as
-    from (select distinct shape from {{ records }} where shape is not null and fault is null) as shapes,
-        json_tree(shapes.shape) as node
-    where node.key is not null
+        shape,
+        unnest([
+            {%- for node in nodes %}
+            {
+                field: {{ tideline.text_literal(node.field) }},
+                keys: [{{ tideline.text_literals(node.names) }}]::text[],
+                found_as: {{ node.found_as + ['NULL'] }},
+                words: '{{ node.words }}'
+            },
+            {%- endfor %}
+        ]) as declared,
+        unnest(json_type(shape, {{ paths }})) as type,
+        unnest(json_extract_string(shape, {{ paths }})) as text,
+        unnest(json_keys(shape, {{ paths }})) as keys
+    from (select distinct shape from {{ records }} where shape is not null and fault is null) as shapes
+),
+
+judged as (
+    select *, not list_contains(declared.found_as, if(type = 'VARCHAR', text, type)) as is_wrong
+    from nodes
+    where type is not null
 )
 
+-- A field of the wrong type, or else the unknown fields of an object.
 select
-    nodes.shape,
-    replace(nodes.path[3:], '[0]', '[]') as field,
-    declared.words as expected
-from nodes
-left join declared on nodes.parent = declared.parent and nodes.key = declared.key
-where
-    not list_contains(declared.found_as, nodes.found_as)
-    or (declared.key is null and nodes.parent in (select path from declared where words = 'an object'))
+    shape,
+    unnest(case
+        when is_wrong then [declared.field]
+        when declared.words = 'an object' then [
+            concat_ws('.', nullif(declared.field, ''), key) for key in keys if key not in declared.keys
+        ]
+    end) as field,
+    if(is_wrong, declared.words, null) as expected
+from judged
 {%- endmacro %}

@@ -41,8 +41,10 @@ def write_days(folder, day):
     with zipfile.ZipFile(folder.write(f"data/shop/{name}.zip", b""), "w") as archive:
         archive.writestr("prices.csv", text.encode("cp1252"))
 
+    # Many objects side by side are no deep nesting.
+    wide = {"hours": {str(hour): {} for hour in range(1001)}}
     places = [
-        {"id": 2**40 if is_later else 2, "at": {"point": [9.5, 1.25, 9.5]}, "note": None},
+        {"id": 2**40 if is_later else 2, "at": {"point": [9.5, 1.25, 9.5]}, "note": None} | wide,
         {
             "id": 1,
             "at": {"point": [2, 1] if is_later else [1, 2]},
