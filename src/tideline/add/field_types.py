@@ -26,8 +26,8 @@ AMOUNT = re.compile(
     r"\b(price|amount|cost|balance|revenue|salary|fee|tax|discount|rate|ratio|percent|weight|total"
     r"|score|lat|latitude|lon|lng|longitude)( (usd|eur|gbp|net|gross|kg))?$"
 )
-# A key that is a number, a date or a long id.
-LIKE_DATA = re.compile(r"[\W\d_T]+|[-\da-fA-F]{16,}")
+# A key that is a number, a date, a long id or an address.
+LIKE_DATA = re.compile(r"[\W\d_T]+|[-{}\da-fA-F]{16,}|\S+@\S+\.\S+|\w+://.*")
 
 
 @dataclass(frozen=True)

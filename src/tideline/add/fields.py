@@ -70,7 +70,7 @@ def with_columns(fields: Iterable[FoundField], taken: Collection[str] = ()) -> l
     # A record's own `brand_name` comes before the `name` in its `brand`.
     for one in sorted(fields, key=lambda one: (len(one.path), not isinstance(one.type, str))):
         endings = ("",) if isinstance(one.type, str) else ("", "_id")
-        wanted = re.sub(NOT_IN_A_NAME, "_", "_".join(one.path))
+        wanted = re.sub(NOT_IN_A_NAME, "_", _ending_that_fits(one.path))
         columns[one.path] = free_name(wanted, used, endings)
         used |= {(columns[one.path] + ending).lower() for ending in endings}
     return [replace(one, column=columns[one.path]) for one in fields]
@@ -97,6 +97,12 @@ def as_arguments(fields: Iterable[FoundField], every: Collection[FoundField]) ->
         else:
             arguments["fields"][one.declared_name] = one.type
     return {name: given for name, given in arguments.items() if given}
+
+
+def _ending_that_fits(path: FieldPath) -> str:
+    """The last keys of a path say the most, so a long name loses its first."""
+    names = ("_".join(path[start:]) for start in range(len(path)))
+    return next((name for name in names if len(name.encode()) <= NAME_BYTES), path[-1])
 
 
 def _flattened(

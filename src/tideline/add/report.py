@@ -54,12 +54,11 @@ def choices(dump: Dump, fields: Sequence[FoundField]) -> Iterator[str]:
         for name, reason in one.reasons.items():
             names[reason].append(name)
     lines += [f"{_names(some)}: {type}, since {why}." for (type, why), some in names.items()]
-    lines += [
-        f"{excerpt(one.name)} has the column {excerpt(one.column)}, since its name is taken or"
-        " would not suit a server."
-        for one in fields
-        if one.is_renamed
-    ]
+    if renamed := [one.column for one in fields if one.is_renamed]:
+        lines.append(
+            "Named anew under columns, since their own names are taken or would not suit a server:"
+            f" {_names(renamed)}."
+        )
     yield "\n".join(
         textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False) for line in lines
     )

@@ -29,6 +29,7 @@ CELLS = {
     "hex": (["12e4", "1234"], "text"),
     "rounded": (["1.23457E+15", "5"], "text"),
     "grouped": (["1,234", "5"], "integer"),
+    "years": (["2020-", "(2019)", "2018"], "text"),
     "sizes": (["3,5", "1,2"], "text"),
     "day": (["2024-06-30"], "date"),
     "no_day": (["2024-06-30", "2024-02-30"], "text"),
@@ -65,6 +66,7 @@ VALUES = {
     "nothing": (["[]"], "json"),
     "one_or_many": (['{"a": 1}', '[{"a": 1}]'], "json"),
     "histogram": (['{"10": 1}', '{"20": 2}'], "json"),
+    "by_address": (['{"ada@example.org": 1}', '{"https://example.org/a": 2}'], "json"),
     "parts": (['[{"n": 1}, {}]', '[{"at": [2, 1]}]'], [{"at": "json", "n": "integer"}]),
 }
 
@@ -156,6 +158,11 @@ def test_parquet_keeps_its_own_types_where_a_column_has_no_value(folder):
     duckdb.sql(f"select 1 as id, {columns}").write_parquet(str(path))
     folder.add("x", "--key", "id")
     assert folder.declared("x")["fields"] == {"id": "integer", **types}
+
+
+def test_a_long_name_keeps_the_end_of_its_path(folder):
+    folder.write("data/x/2024-06-01.jsonl", [{"id": 1, "a" * 60: {"os": {"name": "", "is": ""}}}])
+    assert "would not suit a server: os_name, os_is." in folder.add("x", "--key", "id")
 
 
 def test_objects_are_kept_whole_where_a_table_has_no_room_for_their_fields(folder):
