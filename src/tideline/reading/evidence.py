@@ -16,10 +16,10 @@ from tideline.reading.dialect import Dialect
 from tideline.reading.options import DATE_ORDERS, Options
 from tideline.reading.refusal import Refusal, excerpt
 from tideline.reading.table import Table
-from tideline.reading.values import SLASHED, matches, number_pattern, quoted, trimmed
+from tideline.reading.values import MINUS, SLASHED, matches, number_pattern, quoted, with_sign_first
 
 # Either a fraction of three places or a thousand.
-EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+EITHER = rf"[-+{MINUS}(]?[1-9]\d{{0,2}}[.,]\d{{3}}[-)]?"
 ABOVE_12, UP_TO_12 = r"(1[3-9]|2\d|3[01])", r"(0?[1-9]|1[0-2])"
 NOTHING = Dialect()
 
@@ -152,7 +152,7 @@ def _is_odd(text: str) -> str:
 
 
 def _proves(text: str, mark: str, other: str) -> str:
-    fits, also_fits = (matches(trimmed(text), number_pattern(one)) for one in (mark, other))
+    fits, also_fits = (matches(with_sign_first(text), number_pattern(one)) for one in (mark, other))
     may_prove = f"contains({text}, '{mark}') or {text} like '%{other}%{other}%'"
     return f"case when {may_prove} then {fits} and not {also_fits} end"
 

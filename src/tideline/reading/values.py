@@ -18,6 +18,7 @@ EXPONENT = r"(?:[eE][-+]?\d+)?"
 ROUNDED_ID = r"\d[.,]\d{1,5}E\+(?:09|[1-9]\d)"
 # Besides the mark that is not the decimal one: spaces of any width, and Swiss apostrophes.
 GROUP_MARKS = r"\pZ'’"  # noqa: RUF001
+MINUS = "\N{MINUS SIGN}"
 
 DAY = r"\d{4}-\d\d-\d\d"
 CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d"
@@ -48,6 +49,13 @@ def matches(text: str, pattern: str) -> str:
 def trimmed(text: str) -> str:
     """Outside a text column, padding means nothing and an empty text is NULL."""
     return f"nullif(trim({text}, '{PADDING}'), '')"
+
+
+def with_sign_first(text: str) -> str:
+    """Trimmed. Accountants write -5 as `(5)`, SAP as `5-`, and typesetters with a longer sign."""
+    digits = rf"([\d.,{GROUP_MARKS}]*\d)"
+    negative = quoted(rf"^(?:\({digits}\)|{digits}-|{MINUS}{digits})$")
+    return rf"regexp_replace({trimmed(text)}, {negative}, '-\1\2\3')"
 
 
 def number_pattern(mark: str) -> str:
@@ -147,7 +155,7 @@ def _any_number(text: str, mark: str, keeps_exponent: bool) -> str:
     if not keeps_exponent:
         plain = let("plain", plain, _without_exponent("plain"))
     is_number = matches("number", number_pattern(mark))
-    return let("number", trimmed(text), f"if({is_number}, {plain}, number)")
+    return let("number", with_sign_first(text), f"if({is_number}, {plain}, number)")
 
 
 def _without_exponent(number: str) -> str:

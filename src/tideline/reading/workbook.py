@@ -28,14 +28,18 @@ from tideline.reading.options import Options
 from tideline.reading.packing import explained
 from tideline.reading.parts import CHUNK_BYTES, Part, Scratch
 from tideline.reading.refusal import excerpt
-from tideline.reading.values import quoted
+from tideline.reading.values import MINUS, quoted
 
 # A sheet is held in memory, with room for every cell between its first and its last.
 UNPACKED_BYTES, CELL_COUNT = 1_000_000_000, 30_000_000
 ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
 FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
-MARKED_TEXT = re.compile(r"(?=.*[.,])[-+\d\s'.,]*?((?P<comma>,)(\d\d?|\d{4,})\s*)?")
+STYLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*? s="(\d+)"')
+MARKED_TEXT = re.compile(rf"(?=.*[.,])[-+{MINUS}()\d\s'.,]*?((?P<comma>,)(\d\d?|\d{{4,}})[-)\s]*)?")
 NO_RESULT = re.compile(rb' r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*</f>(<v ?/>|<v></v>)?</c>')
+
+# By column and row, each from 1: to how many digits a cell's number is filled with zeros.
+type Padded = dict[int, dict[int, int]]
 
 
 class Sheet(Delimited):
@@ -71,7 +75,7 @@ class Sheet(Delimited):
         return self._fractions - self._texts.keys()
 
     def _lines_of(self, part: Part, sheet: Any, mark: str | None) -> Iterator[bytes]:
-        rows = partial(sheet.iter_rows, preserve_errors=True, empty_as_none=True)
+        rows = partial(_shown_rows, sheet, _padded_cells(part, sheet.name))
         for number, row in enumerate(rows(), 1):
             for column, cell in enumerate(row):
                 if type(cell) is str and (found := MARKED_TEXT.fullmatch(cell)):
@@ -94,6 +98,18 @@ class Sheet(Delimited):
                 clear = cells[n] + "0" * bool(re.fullmatch(EITHER, cells[n]))
                 cells[n] = _written(clear.replace(".", mixed[n]))
             yield (",".join(cells) + "\n").encode()
+
+
+def _shown_rows(sheet: Any, padded: Padded) -> Iterator[list[Any]]:
+    """The library starts at the first row, but at the first column that has a cell."""
+    first = sheet.start[1] + 1 if sheet.start else 1
+    for number, row in enumerate(sheet.iter_rows(preserve_errors=True, empty_as_none=True), 1):
+        for column, widths in padded.items():
+            at = column - first
+            cell = row[at] if number in widths and 0 <= at < len(row) else None
+            if type(cell) is float and cell.is_integer() and 0 <= cell < 1e15:
+                row[at] = f"{cell:0{widths[number]}.0f}"
+        yield row
 
 
 def _written(cell: Any) -> str:
@@ -153,26 +169,58 @@ def _choose_sheet(part: Part, book: CalamineWorkbook, options: Options, known: S
 
 def _check_sheet(part: Part, name: str, refuses_formulas: bool = False) -> None:
     """From its XML, since the library would run out of memory first, and hides formulas."""
+    height, width = 0, 26
+    for text in _xml_of(part, name):
+        height = max([height, *map(int, ROW.findall(text))])
+        width = max([width, *map(_column_number, set(FAR_CELL.findall(text)))])
+        if refuses_formulas and b"</f>" in text and (found := NO_RESULT.search(text)):
+            part.refuse(
+                f"has a formula with no result in the cell {found[1].decode()}."
+                " Open the workbook in a spreadsheet program, and save it"
+            )
+    if height * width > CELL_COUNT:
+        part.refuse(
+            f"has {height:,} rows of {width:,} columns in its sheet {excerpt(name)}, and"
+            f" {CELL_COUNT:,} cells is the limit. Save it as CSV"
+        )
+
+
+def _padded_cells(part: Part, name: str) -> Padded:
+    """From its XML, since the library hides formats. Under `00000`, 501 is the postcode 00501."""
+    with explained(part.name, "zip"), zipfile.ZipFile(part.path) as archive:
+        if "xl/styles.xml" not in archive.namelist():
+            return {}
+        styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    zeros = {
+        format.get("numFmtId"): len(code)
+        for format in styles.iterfind("{*}numFmts/{*}numFmt")
+        if re.fullmatch("00+", code := format.get("formatCode", ""))
+    }
+    widths = [zeros.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    by_style = {b"%d" % style: width for style, width in enumerate(widths) if width}
+    padded: Padded = defaultdict(dict)
+    for text in _xml_of(part, name) if by_style else ():
+        for letters, row, style in STYLED_CELL.findall(text):
+            if style in by_style:
+                padded[_column_number(letters)][int(row)] = by_style[style]
+    return padded
+
+
+def _xml_of(part: Part, name: str) -> Iterator[bytes]:
+    """A sheet's XML, in pieces that overlap, so that each cell is whole in one."""
     with explained(part.name, "zip"), zipfile.ZipFile(part.path) as archive:
         book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
         sheet = next(one for one in book.iterfind(".//{*}sheet") if one.get("name") == name)
         link = next(value for key, value in sheet.items() if key.endswith("}id"))
         links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         target = {one.get("Id"): one.get("Target", "") for one in links}[link]
-        height, width, end = 0, 26, b""
         with archive.open(posixpath.normpath(posixpath.join("/xl", target))[1:]) as file:
+            end = b""
             for chunk in iter(partial(file.read, CHUNK_BYTES), b""):
-                text, end = end + chunk, chunk[-1000:]
-                height = max([height, *map(int, ROW.findall(text))])
-                for letters in set(FAR_CELL.findall(text)):
-                    width = max(width, sum((c - 64) * 26**n for n, c in enumerate(letters[::-1])))
-                if refuses_formulas and b"</f>" in text and (found := NO_RESULT.search(text)):
-                    part.refuse(
-                        f"has a formula with no result in the cell {found[1].decode()}."
-                        " Open the workbook in a spreadsheet program, and save it"
-                    )
-    if height * width > CELL_COUNT:
-        part.refuse(
-            f"has {height:,} rows of {width:,} columns in its sheet {excerpt(name)}, and"
-            f" {CELL_COUNT:,} cells is the limit. Save it as CSV"
-        )
+                yield end + chunk
+                end = chunk[-1000:]
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1."""
+    return sum((letter - 64) * 26**n for n, letter in enumerate(letters[::-1]))

@@ -61,6 +61,17 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+def formatted(format, *numbers):
+    """A workbook whose first column and row are empty, with all but the last number in a format."""
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in ([], [None, "id", "text"], *([None, *row] for row in enumerate(numbers, 1))):
+        book.active.append(row)
+    for cell in book.active["C"][:-1]:
+        cell.number_format = format
+    book.save(file)
+    return file.getvalue()
+
+
 def column(name, *cells, separator=";"):
     return f"id{separator}{name}\n" + "".join(
         f"{n}{separator}{c}\n" for n, c in enumerate(cells, 1)
@@ -179,6 +190,10 @@ VALUES = {
     "comma_proved": Case(
         "csv", column("qty", "12.000", "3,5", "1.012,00"), qty("12000", "3.5", "1012")
     ),
+    "negatives": Case(
+        "csv", column("qty", "(12.000)", "3,5-", "\N{MINUS SIGN}7"), qty("-12000", "-3.5", "-7")
+    ),
+    "negative_of_two_meanings": Case("csv", column("qty", "12.000-"), "12.000-", names="decimal"),
     "comma_proved_by_zero": Case("csv", column("qty", "1.000", "0,125"), qty("1000", "0.125")),
     "point_proved": Case(
         "csv", column("qty", "12.000", "1,234.50", "1,234"), qty("12", "1234.5", "1234")
@@ -304,8 +319,14 @@ WORKBOOKS = {
         workbook(A=[["id", "qty", "whole"], [1, 12.125, "12.000"], [2, "1.234,5", 7]]),
         qty("12.125", "1234.5") | {"whole": [12000, 7]},
     ),
+    "negative_text": Case(
+        "xlsx", workbook(A=[["id", "qty"], [1, 12.125], [2, "(3,5)"]]), qty("12.125", "-3.5")
+    ),
     "text_of_two_meanings": Case(
         "xlsx", workbook(A=[["id", "qty"], [1, "12.000"]]), "row 2 has 12.000", names="decimal"
+    ),
+    "zeros_of_a_format": Case(
+        "xlsx", formatted("00000", 501, 123456, None, 7), {"text": ["00501", "123456", None, "7"]}
     ),
     "two_sheets": Case("xlsx", workbook(A=ROWS, B=ROWS), "several sheets", names="sheet"),
     "sheet_given": Case("xlsx", workbook(A=ROWS[:2], B=ROWS), BOTH, {"sheet": "B"}),
