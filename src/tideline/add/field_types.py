@@ -101,9 +101,10 @@ class Typer:
             return Choice("json", "it is nested too deeply")
         if not members or not members.values:
             return Choice("json", "it has had no member yet")
-        member = self.choose(name, members).type
-        if members.kinds == {"object"} and member == {}:
-            return Choice([{}])
+        choice = self.choose(name, members)
+        member = choice.type
+        if members.kinds == {"object"}:
+            return Choice([{}]) if member == {} else choice
         if members.kinds == {"number"}:
             return Choice("json", "a list of numbers keeps its order")
         if members.kinds != {"text"}:
@@ -141,7 +142,10 @@ class Typer:
                 advice = self.options.named("decimal", ".", ",")
                 return Choice("text", f"its numbers need {advice}" * (own is None))
             texts.append(numbers[own])
-        return _fitting_number(texts, bool(cells), bool(AMOUNT.search(words)), node)
+        choice = _fitting_number(texts, bool(cells), bool(AMOUNT.search(words)), node)
+        if choice.type == "integer" and any("," in value.text for value in cells):
+            return Choice("integer", "its commas may group digits. If they part a list, use text")
+        return choice
 
     def _null_advice(self, name: str, node: Node) -> str:
         nulls = {value for value in node.values if value.look == "like null"}

@@ -98,6 +98,7 @@ def test_it_says_what_it_chose(added):
     assert (
         "gaps: text, since it has NA. If that stands for no value, give --null NA" in said["cells"]
     )
+    assert "grouped: integer, since its commas may group digits" in said["cells"]
     declared = folder.declared("cells")
     assert (declared["decimal"], declared["date_format"]) == (".", "%m/%d/%Y")
 
