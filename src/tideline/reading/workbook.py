@@ -4,9 +4,9 @@ import posixpath
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import timedelta
+from datetime import time, timedelta
 from decimal import Decimal
 from functools import partial
 from itertools import islice
@@ -35,11 +35,13 @@ UNPACKED_BYTES, CELL_COUNT = 1_000_000_000, 30_000_000
 ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
 FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 STYLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*? s="(\d+)"')
+NEGATIVE_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*><v>-')
+CODE_FORMAT = re.compile(r"(0[-0]*0)(;@)?")
 MARKED_TEXT = re.compile(rf"(?=.*[.,])[-+{MINUS}()\d\s'.,]*?((?P<comma>,)(\d\d?|\d{{4,}})[-)\s]*)?")
 NO_RESULT = re.compile(rb' r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
-# By column and row, each from 1: to how many digits a cell's number is filled with zeros.
-type Padded = dict[int, dict[int, int]]
+# By column and row, each from 1, the format of a cell whose number is a code, such as `000-00`.
+type Codes = dict[int, dict[int, str]]
 
 
 class Sheet(Delimited):
@@ -75,11 +77,14 @@ class Sheet(Delimited):
         return self._fractions - self._texts.keys()
 
     def _lines_of(self, part: Part, sheet: Any, mark: str | None) -> Iterator[bytes]:
-        rows = partial(_shown_rows, sheet, _padded_cells(part, sheet.name))
+        rows = partial(_shown_rows, sheet, _codes_of(part, sheet.name))
+        clocks = defaultdict(set)
         for number, row in enumerate(rows(), 1):
             for column, cell in enumerate(row):
                 if type(cell) is str and (found := MARKED_TEXT.fullmatch(cell)):
                     self._texts[column].add(found["comma"] or "")
+                elif type(cell) is time:
+                    clocks[column].add(number)
                 elif type(cell) is float and not cell.is_integer():
                     self._fractions.add(column)
                 elif type(cell) is float and abs(cell) >= 2**53 and float(f"{cell:.15g}") != cell:
@@ -87,6 +92,7 @@ class Sheet(Delimited):
                         f"row {number} has a number with more digits than a workbook keeps"
                         f" ({cell:.0f}). Save that column as text"
                     )
+        _check_clocks(part, sheet, clocks)
         # Beside numbers that were typed as text, a fraction is written with their decimal mark,
         # and so that it cannot be taken for a thousand.
         mixed = {
@@ -100,16 +106,27 @@ class Sheet(Delimited):
             yield (",".join(cells) + "\n").encode()
 
 
-def _shown_rows(sheet: Any, padded: Padded) -> Iterator[list[Any]]:
-    """The library starts at the first row, but at the first column that has a cell."""
-    first = sheet.start[1] + 1 if sheet.start else 1
+def _shown_rows(sheet: Any, codes: Codes) -> Iterator[list[Any]]:
+    first = _first_column(sheet)
     for number, row in enumerate(sheet.iter_rows(preserve_errors=True, empty_as_none=True), 1):
-        for column, widths in padded.items():
+        for column, formats in codes.items():
             at = column - first
-            cell = row[at] if number in widths and 0 <= at < len(row) else None
+            cell = row[at] if number in formats and 0 <= at < len(row) else None
             if type(cell) is float and cell.is_integer() and 0 <= cell < 1e15:
-                row[at] = f"{cell:0{widths[number]}.0f}"
+                row[at] = _as_code(int(cell), formats[number])
         yield row
+
+
+def _first_column(sheet: Any) -> int:
+    """From 1. The library's rows start at the first row, but at the first column with a cell."""
+    return int(sheet.start[1]) + 1 if sheet.start else 1
+
+
+def _as_code(number: int, format: str) -> str:
+    """Each zero takes a digit, and the first takes any that are left over."""
+    count = format.count("0")
+    digits = f"{number:0{count}}"
+    return digits[:-count] + format.replace("0", "{}").format(*digits[-count:])
 
 
 def _written(cell: Any) -> str:
@@ -185,25 +202,39 @@ def _check_sheet(part: Part, name: str, refuses_formulas: bool = False) -> None:
         )
 
 
-def _padded_cells(part: Part, name: str) -> Padded:
+def _codes_of(part: Part, name: str) -> Codes:
     """From its XML, since the library hides formats. Under `00000`, 501 is the postcode 00501."""
     with explained(part.name, "zip"), zipfile.ZipFile(part.path) as archive:
         if "xl/styles.xml" not in archive.namelist():
             return {}
         styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    zeros = {
-        format.get("numFmtId"): len(code)
+    by_id = {
+        format.get("numFmtId"): found[1]
         for format in styles.iterfind("{*}numFmts/{*}numFmt")
-        if re.fullmatch("00+", code := format.get("formatCode", ""))
+        if (found := CODE_FORMAT.fullmatch(re.sub(r'[\\"]', "", format.get("formatCode", ""))))
     }
-    widths = [zeros.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf")]
-    by_style = {b"%d" % style: width for style, width in enumerate(widths) if width}
-    padded: Padded = defaultdict(dict)
+    by_style = {
+        b"%d" % number: by_id[style.get("numFmtId")]
+        for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if style.get("numFmtId") in by_id
+    }
+    codes: Codes = defaultdict(dict)
     for text in _xml_of(part, name) if by_style else ():
         for letters, row, style in STYLED_CELL.findall(text):
             if style in by_style:
-                padded[_column_number(letters)][int(row)] = by_style[style]
-    return padded
+                codes[_column_number(letters)][int(row)] = by_style[style]
+    return codes
+
+
+def _check_clocks(part: Part, sheet: Any, clocks: Mapping[int, set[int]]) -> None:
+    """The library takes a date before 1900 for a time of day. `clocks` has each column's rows."""
+    for text in _xml_of(part, sheet.name) if clocks else ():
+        for letters, row in NEGATIVE_CELL.findall(text):
+            if int(row) in clocks.get(_column_number(letters) - _first_column(sheet), ()):
+                part.refuse(
+                    f"has a date before 1900, or a negative time, in the cell"
+                    f" {(letters + row).decode()}. Save that column as text"
+                )
 
 
 def _xml_of(part: Part, name: str) -> Iterator[bytes]:

@@ -328,6 +328,12 @@ WORKBOOKS = {
     "zeros_of_a_format": Case(
         "xlsx", formatted("00000", 501, 123456, None, 7), {"text": ["00501", "123456", None, "7"]}
     ),
+    "dashes_of_a_format": Case(
+        "xlsx", formatted(r"00000\-0000", 21341234, "x"), {"text": ["02134-1234", "x"]}
+    ),
+    "before_1900": Case(
+        "xlsx", formatted("yyyy-mm-dd", date(1850, 1, 2), -1), "a negative time, in the cell C3"
+    ),
     "two_sheets": Case("xlsx", workbook(A=ROWS, B=ROWS), "several sheets", names="sheet"),
     "sheet_given": Case("xlsx", workbook(A=ROWS[:2], B=ROWS), BOTH, {"sheet": "B"}),
     "error_cell": Case(
