@@ -37,6 +37,8 @@ unit_tests:
       - input: ref('int_spinners__window')
         format: sql
         rows: select date '2024-03-02' as last_day
+      - input: ref('int_spinners__repeated_pings')
+        rows: []
       - input: ref('int_spinners__counted_contents')
         format: sql
         rows: |

@@ -50,11 +50,8 @@ class Plugin(BasePlugin):
         )
         reading.add_functions(conn)
 
-    def configure_cursor(self, cursor: Any) -> None:
-        cursor.execute(reading.TIME_MACROS)
-
     def modify_cursor(self, cursor: Any) -> Any:
-        return reading.ExplainingCursor(cursor)
+        return reading.ReadingCursor(cursor)
 
     def store(self, target_config: TargetConfig) -> None:
         """Answers the macros, which pass their call as `config`."""

@@ -13,7 +13,7 @@ from tideline.reading.formats import explain
 from tideline.reading.parts import Scratch
 from tideline.reading.scans import Request, Scans
 from tideline.reading.table import Table
-from tideline.reading.values import time_macros
+from tideline.reading.values import TIME_MACRO_NAMES, time_macros
 
 TIME_MACROS = time_macros(Dialect())
 ADVICE = "Nothing was loaded. Correct the file or remove it, then run dbt build."
@@ -27,16 +27,20 @@ def add_functions(conn: duckdb.DuckDBPyConnection) -> None:
     conn.create_function("scan_source_files", _scan, ["text"], "text", side_effects=True)
 
 
-class ExplainingCursor:
-    """Gives the line and the cause where a model's scan fails on a file."""
+class ReadingCursor:
+    """Has the macros that read times, and gives the line and the cause where a scan fails."""
 
     def __init__(self, cursor: Any) -> None:
-        self._cursor = cursor
+        self._cursor, self._has_macros = cursor, False
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._cursor, name)
 
     def execute(self, sql: str, *arguments: Any, **options: Any) -> Any:
+        # dbt opens a cursor for each model, and few need these, which are slow to parse.
+        if not self._has_macros and any(name in sql for name in TIME_MACRO_NAMES):
+            self._cursor.execute(TIME_MACROS)
+            self._has_macros = True
         try:
             return self._cursor.execute(sql, *arguments, **options)
         except (duckdb.InvalidInputException, duckdb.NotImplementedException) as error:

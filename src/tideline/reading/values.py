@@ -36,6 +36,7 @@ DAY_FORMATS = {
     r"\d{14}|\d{8}|\d{4}-\d\d": ["%Y%m%d%H%M%S", "%Y%m%d", "%Y-%m"],
     r".*[a-zA-Z]{3}.*\d{4}": ["%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"],
 }
+TIME_MACRO_NAMES = ("as_timestamp", "as_midnight")
 
 
 def quoted(text: str) -> str:
@@ -135,7 +136,7 @@ def time_macros(dialect: Dialect) -> str:
     """Statements that let a model's SQL read times as `sync` does."""
     return "".join(
         f"create or replace temp macro {name}(cell) as {timestamp('cell', dialect, is_date)};"
-        for name, is_date in (("as_timestamp", False), ("as_midnight", True))
+        for name, is_date in zip(TIME_MACRO_NAMES, (False, True), strict=True)
     )
 
 

@@ -29,8 +29,11 @@ def test_few_columns_are_sent_only_of_a_model_that_computes_none(new_project):
     shop = new_shop(new_project)
     shop.slice_rows = 0
     declare(shop, "stock", "id", FIELDS, ignore=["seen"])
+    add_model(shop, "days", "{{ tideline.dump_days(ref('stock')) }}")
+    add_model(shop, "log", "{{ tideline.dump_change_log(ref('days')) }}")
     for name, columns in MODELS.items():
-        add_model(shop, name, f"{DELIVERY}select {columns} from {{{{ ref('stock') }}}}")
+        query = f"select {columns} from {{{{ ref('stock') }}}} -- {{{{ ref('log') }}}}"
+        add_model(shop, name, DELIVERY + query)
     write_day(shop, 1)
     shop.dbt("build")
     with closing(sqlite3.connect(shop.state / "serving.sqlite", isolation_level=None)) as serving:

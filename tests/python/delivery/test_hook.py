@@ -234,7 +234,7 @@ def test_postgres_is_a_source_and_a_target_and_its_password_stays_secret(theirs,
     theirs.env |= {"TIDELINE_SOURCE_URL": url, "TIDELINE_SERVING_URL": url}
     theirs.dbt("build", "-s", "articles")
     rows = "select price::float8, is_new, tags from articles order by 1"
-    assert postgres.query(rows) == [(1.5, True, "{a}"), (2.25, None, None)]
+    assert postgres.query(rows) == [(1.5, True, ["a"]), (2.25, None, None)]
     wrong = {"TIDELINE_SERVING_URL": url.replace("s3cret", "s3cret2")}
     assert "authentication failed" in theirs.dbt("build", "-s", "articles", env=wrong, ok=False).log
     files = [path for path in theirs.folder.rglob("*") if path.is_file()]
