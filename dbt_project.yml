@@ -33,7 +33,7 @@ vars:
   source_tables: {}
 
   # How to read a source's files, where they do not prove it: {pageviews: {encoding: cp1252}}.
-  # See docs/files.md.
+  # See docs/formats.md.
   reading: {}
   # What a file does when it is unclear whether it corrects another or adds to it: ask, replace or
   # add. Set it here if that is usual for your sources, or for one build with --vars.

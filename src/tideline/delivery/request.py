@@ -130,8 +130,19 @@ class Source:
     def chosen(self, names: Sequence[str], holder: str) -> list[str]:
         """Those of the holder's columns that are asked for."""
         if unknown := [n for n in self.columns if n.lower() not in map(str.lower, names)]:
-            raise TidelineError(f"{holder} has no column {', '.join(unknown)}.")
+            raise self.lacking(holder, unknown, names)
         return [name for name in names if not self.leaves_out(name)]
+
+    def lacking(self, holder: str, unknown: Sequence[str], names: Sequence[str]) -> TidelineError:
+        """The error for columns that were asked for, where the holder has only `names`."""
+        return TidelineError(
+            f"{holder} has no column {', '.join(unknown)}, only {', '.join(names)[:200]}. Nothing"
+            f" was written. {self.how_to_rename(unknown[0])}"
+        )
+
+    def how_to_rename(self, name: str) -> str:
+        way = f"give --rename THAT={name}" if self.is_copy else f"select that as {name}"
+        return f"If the source has another name for {name}, {way}."
 
     def leaves_out(self, name: str) -> bool:
         return bool(self.columns) and name.lower() not in map(str.lower, self.columns)
@@ -190,8 +201,12 @@ class Counts:
         self.remaining -= count * (change is not None)
 
     def __str__(self) -> str:
+        return self.shown()
+
+    def shown(self, mark: str | None = None) -> str:
+        """`mark` is the column in which missing rows are marked, if they are not deleted."""
         return (
             f"{self.table}: {self.inserted:,} inserted, {self.updated:,} updated,"
-            f" {self.deleted:,} deleted, "
+            f" {self.deleted:,} {f'marked in {mark}' if mark else 'deleted'}, "
             + (f"{self.remaining:,} changes left" if self.remaining else f"{self.row_count:,} rows")
         )

@@ -192,8 +192,8 @@ class Delivery:
                 self._control.warn(warning)
             for index in () if plan.layout.is_owned else plan.layout.missing_indexes:
                 self._control.warn(
-                    f"{plan.name} has no index on ({', '.join(index.columns)}). tideline does not"
-                    " own it, and adds none."
+                    f"{plan.name} has no index on ({', '.join(index.columns)}). tideline did not"
+                    " create it, and so adds none."
                 )
 
     def _create_tables(
@@ -245,7 +245,9 @@ class Delivery:
         seconds = self._pacer.begin(total, time.monotonic(), reserve)
         if total:
             until = f", until {moment_in(seconds)}" if seconds else ""
-            self._control.log(f"Delivering {total:,} changes to {self._url}{until}")
+            self._control.log(
+                f"Delivering {total:,} change{'s' * (total > 1)} to {self._url}{until}"
+            )
         for changes in script:
             writer.apply(changes, self._tally)
         if to_prune:
@@ -270,13 +272,9 @@ class Delivery:
         return None
 
     def _log_counts(self) -> None:
-        for counts in self.counts.values():
-            self._control.log(f"{'Dry run, ' * self.settings.dry_run}{counts}")
         for source in self.request.sources:
-            if source.mark_missing and self.counts[source.table].deleted:
-                self._control.log(
-                    f"{source.table} keeps deleted rows, marked in {source.mark_missing}."
-                )
+            counts = self.counts[source.table].shown(source.mark_missing)
+            self._control.log(f"{'Dry run, ' * self.settings.dry_run}{counts}")
 
     def _explained(self, error: duckdb.Error | TidelineError) -> TidelineError:
         """The error as the user reads it, true to what earlier attempts have committed."""

@@ -153,7 +153,9 @@ class Plugin(BasePlugin):
                     f"select as_of::timestamp from {call['as_of']}"
                 ).fetchall()
                 if as_of is None:
-                    _log(f"{call['parent']['table']}: there is no snapshot to deliver.")
+                    _log(
+                        f"{call['parent']['table']}: as_of gave no date, so nothing was delivered."
+                    )
                     return None
             request = deliveries.request(call, as_of, _code_version(call))
             url, settings = _destination(duck, target)

@@ -378,5 +378,5 @@ def test_a_table_that_tideline_failed_to_create_is_not_owned(maria):
     finally:
         maria.query(f"set global {requirement} = 0")
     maria.query("create table t (id int primary key)")
-    with pytest.raises(TidelineError, match="does not own it"):
+    with pytest.raises(TidelineError, match="did not create it"):
         maria.deliver("select 1 as id, 2 as more")

@@ -80,7 +80,7 @@ def test_a_table_of_someone_else_gets_no_extra_table_or_column_and_is_compared_w
     server.query("create table t (ID int primary key, hash int, value text)")
     server.query("insert into t values (0, 0, 'stale')")
     assert server.deliver(numbered(2), **BY_HASH) == (1, 1, 0)
-    with pytest.raises(TidelineError, match="lacks the column more, and tideline does not own it"):
+    with pytest.raises(TidelineError, match=r"lacks the column more \(tideline did not create"):
         server.deliver(f"select *, 1 as more from ({numbered(2)})")
     assert server.tables() == ["t"]
 

@@ -153,7 +153,7 @@ def test_a_date_protects_the_table_of_someone_else_without_making_it_owned(eithe
     assert either.status("is_finished, row_count") == (1, 2)
     with pytest.raises(TidelineError, match="is older"):
         either.deliver(numbered(2, version=1), day=1)
-    with pytest.raises(TidelineError, match="does not own it"):
+    with pytest.raises(TidelineError, match="did not create it"):
         either.deliver(f"select *, 1 as more from ({numbered(2)})", day=7)
 
 

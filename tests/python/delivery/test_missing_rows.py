@@ -74,12 +74,15 @@ def test_a_boolean_mark_and_a_required_stamp_in_a_table_of_someone_else(either):
     assert either.query("select id from t where not gone") == [(1,)]
 
 
-def test_an_owned_table_gets_the_columns_and_may_go_on_without_them(either):
+def test_an_owned_table_gets_the_columns_and_keeps_its_marked_rows_while_it_has_the_mark(either):
     either.deliver(numbered(3), **BY_HASH)
     options = {"mark_missing": "deleted_at", "stamp": "updated_at", **BY_HASH}
     assert either.deliver(numbered(2), **options) == (0, 0, 1)
     assert [*times(either, "deleted_at")] == [*times(either, "updated_at")] == [2]
     assert either.status("row_count") == (3,)
+    with pytest.raises(TidelineError, match="Give --mark-missing deleted_at"):
+        either.deliver(numbered(2), **BY_HASH)
+    either.query("alter table t drop column deleted_at")
     assert either.deliver(numbered(2), **BY_HASH) == (0, 0, 1)
     assert either.count() == 2
     flag = {"mark_missing": "gone", "types": {"gone": "boolean"}, **BY_HASH}

@@ -247,7 +247,8 @@ def test_related_tables_go_together_and_get_a_status_row_only_when_asked(pair):
         )
         database.query(f"insert into p values ({n})")
         database.query(f"insert into c values ({n}, {n})")
-    assert "deliver c together with p" in sync("p", "p", code=1, **urls)
+    refusal = sync("p", "p", code=1, **urls)
+    assert refusal.index("--mark-missing") < refusal.index("deliver c together with p")
     assert "insert into `p`" in sync("--tables", "c,p", "--dry-run", **urls)
     sync("--tables", "c,p", "--key", "c.id", **urls)
     assert target.query("select * from p, c") == [(2, 2, 2)]

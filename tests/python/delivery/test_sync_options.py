@@ -215,3 +215,22 @@ def test_the_version_is_shown():
     assert re.fullmatch(
         rb"tideline \d+\.\d+\S*\n", subprocess.check_output([TIDELINE, "--version"])
     )
+
+
+def test_a_refusal_names_the_option_that_helps_and_marked_rows_are_not_called_deleted(
+    sqlite, tmp_path
+):
+    file, url = tmp_path / "t.csv", {"TIDELINE_SERVING_URL": sqlite.url}
+    file.write_text("Artikel,Preis\nA1,5\n")
+    sqlite.query(
+        "create table t (sku text not null primary key, price int not null, gone datetime)"
+    )
+    sqlite.query("insert into t values ('A2', 1, null)")
+    refusal = sync(file, "t", "--key", "sku", code=1, **url)
+    assert "has no column sku, only Artikel, Preis." in refusal
+    assert "--rename THAT=sku" in refusal
+    refusal = sync(file, "t", code=1, **url)
+    assert "It has the columns sku, price, which the source lacks." in refusal
+    assert "--rename THAT=sku" in refusal
+    options = ("--rename", "Artikel=sku,Preis=price", "--mark-missing", "gone")
+    assert "0 updated, 1 marked in gone, 2 rows" in sync(file, "t", *options, **url)

@@ -24,8 +24,9 @@ def pointer(parent: Layout, child: Layout) -> Column:
     column = parent.table.column(child.key[0].name)
     if column is None:
         raise TidelineError(
-            f"{parent.table.name} has no column {child.key[0].name} to point to the sets in"
-            f" {child.table.name}. A set's key must start with the id that the parent carries."
+            f"{parent.table.name} has no column {child.key[0].name} to point to the lists in"
+            f" {child.table.name}. A child table's key must start with the id that the parent"
+            " carries."
         )
     return column
 

@@ -11,7 +11,11 @@ from tideline.errors import TidelineError
 
 # InnoDB follows a cascade no deeper.
 MAX_DEPTH = 15
-ACCEPT_ANY = "accept every cascade with TIDELINE_ALLOW_CASCADE='*'"
+ACCEPT_ANY = "As a last resort, TIDELINE_ALLOW_CASCADE='*' accepts every cascade."
+KEEP_ROWS = (
+    "To keep the rows that the source lacks, give --mark-missing COLUMN or --keep-missing"
+    " (mark_missing or keep_missing in a hook)."
+)
 
 
 def refuse_cascades(plan: Plan, allowed: Collection[str]) -> bool:
@@ -40,7 +44,7 @@ def _check_hidden_keys(plan: Plan, allowed: Collection[str]) -> bool:
         return False
     if not pair.database.catalog.hides_foreign_keys:
         return False
-    if plan.deletes_rows or plan.unused_count:
+    if is_delete := bool(plan.deletes_rows or plan.unused_count):
         change = "delete rows"
     elif plan.layout.ordering_columns and pair.rows(
         f"{_updated(plan, _unique_columns(plan))} limit 1"
@@ -50,11 +54,19 @@ def _check_hidden_keys(plan: Plan, allowed: Collection[str]) -> bool:
         return False
     if "*" in allowed:
         return True
-    raise TidelineError(
+    raise _refusal(
         f"This delivery would {change} of {plan.name}. This user's rights are on single tables, so"
-        " tideline cannot see whether a foreign key would cascade into another. Nothing was"
-        f" written. Ask the DBA to grant SELECT on the whole database, or {ACCEPT_ANY}."
+        " tideline cannot see whether a foreign key would cascade into another",
+        f"ask the DBA to grant SELECT on the whole database. {ACCEPT_ANY}",
+        is_delete and not pair.layout.source.keeps_rows,
     )
+
+
+def _refusal(problem: str, advice: str, could_keep_rows: bool) -> TidelineError:
+    advice = (
+        f"{KEEP_ROWS} Otherwise {advice}" if could_keep_rows else advice[0].upper() + advice[1:]
+    )
+    return TidelineError(f"{problem}. Nothing was written. {advice}")
 
 
 def _unique_columns(plan: Plan) -> list[Column]:
@@ -111,10 +123,11 @@ def _follow(
     except Denied:
         if "*" in allowed:
             return True
-        raise TidelineError(
+        raise _refusal(
             f"This delivery would {'delete' if is_delete else 'change'} rows of {key.parent}, and"
-            f" this user cannot see whether rows of {key.child} point to them. Nothing was written."
-            f" Ask the DBA to grant SELECT on every row of {key.child}, or {ACCEPT_ANY}."
+            f" this user cannot see whether rows of {key.child} point to them",
+            f"ask the DBA to grant SELECT on every row of {key.child}. {ACCEPT_ANY}",
+            is_delete,
         ) from None
     rule = key.rule(is_delete)
     problem = (
@@ -125,15 +138,19 @@ def _follow(
     if key.only:
         problem, together = f"{problem} from outside --where", "widen --where"
     if not key.acts(is_delete):
-        raise TidelineError(
-            f"{problem}, which its foreign key forbids. Nothing was written. Check that the source"
-            f" is right; if it is, {together}, or change those rows of {key.child} first."
+        raise _refusal(
+            f"{problem}, which its foreign key forbids",
+            f"check that the source is right; if it is, {together}, or change those rows of"
+            f" {key.child} first.",
+            is_delete,
         )
     if not key.is_from(allowed):
-        raise TidelineError(
+        raise _refusal(
             f"{problem}, and ON {'DELETE' if is_delete else 'UPDATE'} {rule} would cascade into"
-            f" {key.child}. Nothing was written. Check that the source is right; if it is,"
-            f" {together}, or accept the cascade with TIDELINE_ALLOW_CASCADE={key.child}."
+            f" {key.child}",
+            f"check that the source is right; if it is, {together}, or accept the cascade with"
+            f" TIDELINE_ALLOW_CASCADE={key.child}.",
+            is_delete,
         )
     deletes_child = is_delete and rule == "CASCADE"
     for further in database.catalog.foreign_keys:

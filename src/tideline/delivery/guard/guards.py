@@ -36,7 +36,7 @@ class Guards:
             last = self._last_date(table)
             if last and as_of < last and last.date() not in self.request.misdated:
                 raise TidelineError(
-                    f"{table} holds the snapshot of {_shown(last)}, and this one is older"
+                    f"{table} holds the data of {_shown(last)}, and this data is older"
                     f" ({_shown(as_of)}). Nothing was written. Bring the source up to date. To go"
                     f" back on purpose, run once with TIDELINE_ALLOW_OLDER={table}."
                 )

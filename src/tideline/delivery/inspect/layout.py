@@ -15,6 +15,9 @@ from tideline.delivery.schema import (
     UniqueKey,
 )
 
+# In a signature, this follows the name of the column that marks missing rows.
+AS_MARK = " (mark)"
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -53,9 +56,8 @@ class Layout:
 
     @property
     def signature(self) -> str:
-        return ", ".join(
-            sorted(column.name.lower() for column in self.columns if column != self.mark)
-        )
+        names = (column.name.lower() + AS_MARK * (column == self.mark) for column in self.columns)
+        return ", ".join(sorted(names))
 
     @cached_property
     def left_to_server(self) -> list[Column]:

@@ -1,8 +1,10 @@
 """The two columns that tideline fills itself: the mark of a missing row, and a row's time stamp."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from tideline.delivery.databases.base import Database
+from tideline.delivery.inspect.layout import AS_MARK
 from tideline.delivery.inspect.new_table import NewTable
 from tideline.delivery.request import Source
 from tideline.delivery.schema import Column, Kind, Table
@@ -55,6 +57,17 @@ def columns_of(
     if stamp and (stamp.generated or not takes_time(stamp)):
         raise _wrong_type(table, stamp, "hold the time of a write", "a time")
     return mark, stamp
+
+
+def refuse_forgotten_mark(source: Source, table: Table, delivered: Collection[str]) -> None:
+    """`delivered` is the signature of the last delivery, if tideline created the table."""
+    for column in () if source.keeps_rows else table.columns:
+        if column.name.lower() + AS_MARK in delivered:
+            raise TidelineError(
+                f"{table.name} marks its missing rows in {column.name}, and this run would delete"
+                f" them. Nothing was written. Give --mark-missing {column.name} (mark_missing in a"
+                " hook). To delete them from now on, drop that column."
+            )
 
 
 def is_flag(mark: Column) -> bool:

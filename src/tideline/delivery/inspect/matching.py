@@ -21,7 +21,6 @@ from tideline.delivery.schema import (
     Table,
     mentioned,
 )
-from tideline.errors import TidelineError
 
 
 def match(
@@ -39,7 +38,7 @@ def match(
     named = [*source.key, *source.compare, *source.ignore, *source.max_loss]
     named += [name for name in defined if name.lower() not in (*filled, *map(str.lower, left_out))]
     if unknown := [name for name in named if name.lower() not in spelling]:
-        raise TidelineError(f"The source of {source.table} has no column {', '.join(unknown)}.")
+        raise source.lacking(f"The source of {source.table}", unknown, every)
 
     new_table = mark_and_stamp.with_their_columns(NewTable(duck, database, source, types))
     table = existing or new_table.table()
@@ -47,15 +46,18 @@ def match(
         table = replace(table, append_only=database.catalog.why_append_only(table))
     is_owned = delivered is not None or existing is None
     added = tuple(new_table.added_column(n) for n in new_table.types if not table.column(n))
+    mark_and_stamp.refuse_forgotten_mark(source, table, delivered or ())
     problems = []
     if added and not is_owned:
-        problems.append(f"lacks the column {_names(added)}, and tideline does not own it")
+        problems.append(
+            f"lacks the {_columns(added)} (tideline did not create it, and so adds none)"
+        )
     given = {name.lower(): type for name, type in types.items()}
     columns = (_with_format(c, source, given.get(c.name.lower())) for c in table.columns + added)
     table = replace(table, columns=tuple(columns))
     added = table.named(column.name for column in added)
 
-    expressions, retyped = {}, []
+    expressions, retyped, unfilled = {}, [], []
     for column in table.columns:
         name = spelling.get(column.name.lower())
         if column.generated or column.name.lower() in filled:
@@ -64,7 +66,7 @@ def match(
             # A column that the model used to fill would go stale unnoticed.
             is_needed = not column.fills_itself or column.name.lower() in (delivered or ())
             if is_needed and not source.columns:
-                problems.append(f"has the column {column.name}, which the source lacks")
+                unfilled.append(column)
             continue
         if is_owned and not new_table.allows_kind(replace(column, name=name)):
             wished = new_table.declared_type(name) or types[name]
@@ -73,12 +75,14 @@ def match(
         original = source.original.column(name) if source.original else None
         typed = money_arrays_bits.for_column(column, values.identifier(name), types[name], original)
         expressions[column] = values.from_model(column, *typed, table.name)
+    if unfilled:
+        problems.append(f"has the {_columns(unfilled)}, which the source lacks")
     if problems:
         advice = wider_types.advice(new_table, table, retyped)
-        raise DoesNotFit(
-            f"{table.name} {'; it '.join(problems)}. Nothing was written."
-            f" {advice or 'Change the source or the table so that they agree.'}"
-        )
+        if not advice:
+            advice = "Change the source or the table so that they agree."
+            advice += f" {source.how_to_rename(unfilled[0].name)}" if unfilled and added else ""
+        raise DoesNotFit(f"{table.name} {'. It '.join(problems)}. Nothing was written. {advice}")
     is_subset = not all(map(table.column, mentioned(left_out, source.where or "")))
     key = choose_key(table, source, expressions)
     mark, stamp = mark_and_stamp.columns_of(database, source, table)
@@ -190,5 +194,5 @@ def _is_asked_for(database: Database, name: str, source: Source, table: Table | 
     return not column.is_bookkeeping or any(column.name in key.referenced for key in pointers)
 
 
-def _names(columns: Sequence[Column]) -> str:
-    return ", ".join(column.name for column in columns)
+def _columns(columns: Sequence[Column]) -> str:
+    return f"column{'s' * (len(columns) > 1)} {', '.join(column.name for column in columns)}"

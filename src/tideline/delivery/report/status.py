@@ -82,13 +82,16 @@ class StatusTable:
             self.rows.update({row.table_name: row for row in rows})
 
     def _go_without(self, error: Denied, is_needed: bool, is_missed: bool) -> None:
+        need = f"tideline keeps its status rows in {TABLE}, and needs "
+        need += "SELECT, INSERT, UPDATE and DELETE on it." if self._exists else "CREATE to make it."
         if is_needed or self._request.wants_status:
+            error.args = (f"{error} {need}",)
             raise error
         self.is_writable = False
         if is_missed:
             self._warn(
                 f"{self._request.parent.table} gets no row in {TABLE}, so it is not monitored."
-                f" {error}"
+                f" {error} {need}"
             )
 
     def _has_row(self, plan: Plan) -> bool:
