@@ -68,4 +68,7 @@ def _first_fault(tables: Tables, day: OpenDay, parsed: str, shapes: str) -> Tide
     excerpt = " ".join(line["excerpt"].split())
     problem = f"{source.name} {place} {line['fault']}: {excerpt}"
     problem += f" ({found['count']} faulty records in all)" if found["count"] > 1 else ""
-    return refusal(". ".join(filter(None, [problem, day.advice(excerpt)])))
+    problem = ". ".join(filter(None, [problem, day.advice(excerpt)]))
+    if line["fault"].startswith("has a value for"):
+        return refusal(problem, f"Correct the file, or the field's type in {tables.dump.name}")
+    return refusal(problem)
