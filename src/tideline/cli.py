@@ -7,10 +7,12 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, NoReturn
 
 from tideline.add import options as adding
+from tideline.delivery.settings import duration
 from tideline.delivery.urls import without_password
 from tideline.errors import TidelineError
 from tideline.sync.options import DESCRIPTION, DIFFERENT, EPILOG, UNFINISHED, add_options, misuse
@@ -184,11 +186,13 @@ def _add_status(commands: Any) -> None:
         "status",
         help="say whether all is well with the dumps, deliveries and alerts",
         description="Reads the folder TIDELINE_STATE and the database TIDELINE_SERVING_URL.",
-        epilog=f"Exits with {NEEDS_ATTENTION} for a day held back, a failed or stalled delivery or"
-        " an open alert; otherwise with 1 if something could not be read.",
+        epilog=f"Exits with {NEEDS_ATTENTION} for a day held back, a failed or stalled delivery, an"
+        " open alert or data older than --max-age; otherwise with 1 if something could not be"
+        " read.",
     )
     add = parser.add_argument
     add("urls", metavar="URL", nargs="*", help="also this database, as for sync --status")
+    add("--max-age", metavar="TIME", type=duration, help="how old a table's data may be, as 36h")
     add("--json", action="store_true", help="print one JSON object")
     parser.set_defaults(run=_status)
 
@@ -197,6 +201,6 @@ def _status(options: argparse.Namespace) -> int:
     from tideline.status.facts import gather
     from tideline.status.screen import as_json, as_text
 
-    facts = gather(options.urls)
+    facts = gather(options.urls, timedelta(seconds=options.max_age) if options.max_age else None)
     print(as_json(facts) if options.json else as_text(facts))
     return NEEDS_ATTENTION if facts.problems else 1 if facts.errors else 0

@@ -13,7 +13,7 @@ SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 DURATION_PART = r"(\d+(?:\.\d+)?) *([smhd]) *"
 
 
-def _duration(text: str) -> float:
+def duration(text: str) -> float:
     if text != "0" and not re.fullmatch(f"(?:{DURATION_PART})+", text.lower()):
         raise ValueError("a duration such as 90s, 20m or 5h30m")
     return sum(float(n) * SECONDS[unit] for n, unit in re.findall(DURATION_PART, text.lower()))
@@ -47,18 +47,18 @@ def _setting(default: Any, parse: Callable[[str], Any]) -> Any:
 class Settings:
     """Durations are in seconds; a spread or budget of 0 means none."""
 
-    spread: float = _setting(0.0, _duration)
-    budget: float = _setting(0.0, _duration)
+    spread: float = _setting(0.0, duration)
+    budget: float = _setting(0.0, duration)
     dry_run: bool = _setting(False, _switch)
     verify: bool = _setting(False, _switch)
     allow_removal: tuple[str, ...] = _setting((), _names)
     allow_cascade: tuple[str, ...] = _setting((), _names)
     allow_older: tuple[str, ...] = _setting((), _names)
     replica_urls: tuple[str, ...] = _setting((), _urls)
-    max_lag: float = _setting(5.0, _duration)
+    max_lag: float = _setting(5.0, duration)
     writers: int = _setting(2, _writers)
-    grace: float = _setting(1.0, _duration)
-    patience: float = _setting(300.0, _duration)
+    grace: float = _setting(1.0, duration)
+    patience: float = _setting(300.0, duration)
 
     def deadline(self, started: float) -> float | None:
         return started + self.budget if self.budget else None

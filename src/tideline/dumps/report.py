@@ -9,6 +9,7 @@ from tideline.dumps.days import data_files
 from tideline.dumps.graph import Graph
 from tideline.dumps.older_formats import unclaimed_history
 from tideline.dumps.readings import Reading, newest, shown_days
+from tideline.dumps.reshaping import column_of
 from tideline.dumps.tables import Tables
 from tideline.errors import TidelineError
 from tideline.folders import state_folder
@@ -44,9 +45,11 @@ def report(tables: Tables, graph: Graph, sends_alerts: bool) -> None:
     if last and not last.problem:
         last = next((one for one in held_back if one.snapshot_date == last.snapshot_date), last)
     listed = [one for one in held_back if one.reading_id in stored or one is last]
-    _write_status(dump.name, folder, shown, listed, last)
+    delivered = graph.tables_delivered_from(tables.node)
+    _write_status(dump.name, folder, delivered, shown, listed, last)
 
     _alert(tables, "unknown_field", _unknown_fields(tables, folder, stored))
+    _alert(tables, "unread_field", _unread_fields(tables, folder, shown[-1]) if shown else {})
     _, notes = data_files(files_of(tables.warehouse, graph.files_of(tables.node)), dump)
     unread = {
         file.file_name: f"{file.shown} looks like data and was not read: it is taken for a note"
@@ -75,8 +78,7 @@ def report(tables: Tables, graph: Graph, sends_alerts: bool) -> None:
         tables.warehouse.commit()
 
     if last and last.problem:
-        names = graph.tables_delivered_from(tables.node) or [dump.name]
-        raise TidelineError(_held_back(tables, folder, last, ",".join(names)))
+        raise TidelineError(_held_back(tables, folder, last, ",".join(delivered) or dump.name))
     if last and last.reading_id not in stored:
         raise TidelineError(
             f"{folder} is back at {last.snapshot_date}, whose records are no longer kept. Nothing"
@@ -90,11 +92,24 @@ def _unknown_fields(tables: Tables, folder: str, stored: Collection[int]) -> dic
     dump, recipe = tables.dump, tables.dump.recipe
     return {
         name: f"{folder} has the unknown field {name}, which is left out. Declare it for"
-        f" {dump.name}, or list it in leave_out."
+        f" {dump.name} (tideline add {folder} prints the line), and keep the files until you have."
+        " Or list it in leave_out."
         for one in tables.readings
         if one.reading_id in stored and one.recipe == recipe and (one.is_wanted or one.is_shown)
         for name in one.unknown_fields
         if not dump.leaves_out(name)
+    }
+
+
+def _unread_fields(tables: Tables, folder: str, day: Reading) -> dict[str, str]:
+    """The fields that were declared only after the files of this day had gone."""
+    read = set(map(column_of, day.read_columns))
+    return {
+        field.name: f"{field.column} is empty, since the files of {folder} for {day.snapshot_date}"
+        " were gone when it was declared. Put them back and run dbt build, or wait for the next"
+        " dump."
+        for field in tables.dump.fields
+        if day.unknown_fields and field.column.lower() not in read
     }
 
 
@@ -123,6 +138,7 @@ def _alert(tables: Tables, kind: str, messages: Mapping[str, str]) -> None:
 def _write_status(
     name: str,
     folder: str,
+    delivered: Sequence[str],
     shown: Sequence[Reading],
     held_back: Sequence[Reading],
     last: Reading | None,
@@ -132,6 +148,7 @@ def _write_status(
     status = {
         "model": name,
         "source": folder,
+        "tables": delivered,
         "newest_day": current and current.snapshot_date,
         "record_count": current and current.record_count,
         "previous_day": previous and previous.snapshot_date,

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, Self
 
@@ -62,6 +62,11 @@ class Delivery:
     def is_well(self) -> bool:
         return self.outcome in ("finished", "running")
 
+    @property
+    def dated(self) -> datetime:
+        """Data with no date is as old as its last delivery."""
+        return self.as_of or self.ended_at or self.started_at
+
 
 @dataclass
 class Facts:
@@ -69,6 +74,10 @@ class Facts:
     dumps: list[dict[str, Any]] = field(default_factory=list)
     deliveries: list[Delivery] = field(default_factory=list)
     alerts: list[dict[str, Any]] = field(default_factory=list)
+    # The tables whose data is older than the user allows.
+    too_old: list[str] = field(default_factory=list)
+    # The state folder, if it is not there.
+    missing_state: str | None = None
     # The variables of databases that were not asked, because they are not set.
     unset_variables: list[str] = field(default_factory=list)
     # Why a database gave no answer.
@@ -88,10 +97,23 @@ class Facts:
                 if not one.is_well
             ),
             *(f"an alert is open: {alert['alert_id']}" for alert in self.alerts),
+            *(f"the data of {table} is too old" for table in self.too_old),
         ]
 
+    @property
+    def undelivered(self) -> dict[str, str]:
+        """For a table that lacks its dump's newest day, that day. A build may be on its way."""
+        held = {one.table: one.dated.date() for one in self.deliveries}
+        return {
+            table: day
+            for dump in self.dumps
+            if (day := dump["newest_day"])
+            for table in dump.get("tables", ())
+            if held.get(table, date.min) < date.fromisoformat(day)
+        }
 
-def gather(urls: Sequence[str]) -> Facts:
+
+def gather(urls: Sequence[str], max_age: timedelta | None = None) -> Facts:
     """`urls` are databases to ask beside those that the state folder has delivered to."""
     state = state_folder()
     facts = Facts(dumps=[_read(path) for path in sorted((state / DUMPS_FOLDER).glob("*.json"))])
@@ -132,6 +154,11 @@ def gather(urls: Sequence[str]) -> Facts:
             f"No build has left its status in {state}, and no database has a status row. Run this"
             f" in the project's folder after a dbt build, or set TIDELINE_STATE or {VARIABLE}."
         )
+    if not state.is_dir():
+        facts.missing_state = str(state.absolute())
+    if max_age:
+        now = last_delivery.now()
+        facts.too_old = [one.table for one in facts.deliveries if now - one.dated > max_age]
     return facts
 
 

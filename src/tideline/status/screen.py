@@ -14,7 +14,8 @@ SHOWN_ALERTS = 10
 
 def as_json(facts: Facts) -> str:
     verdict = {"ok": not (facts.problems or facts.errors), "problems": facts.problems}
-    return json.dumps(verdict | asdict(facts), default=lambda time: f"{time.isoformat()}Z")
+    every = verdict | asdict(facts) | {"undelivered": facts.undelivered}
+    return json.dumps(every, default=lambda time: f"{time.isoformat()}Z")
 
 
 def as_text(facts: Facts) -> str:
@@ -59,12 +60,27 @@ def _alerts(facts: Facts) -> list[str]:
 
 def _verdict(facts: Facts) -> list[str]:
     lines = [f"The last build was at {_cell(facts.built_at)} UTC."] if facts.built_at else []
-    lines += [f"{name} is not set: its database was not asked." for name in facts.unset_variables]
-    lines += facts.errors
+    lines += [f"The data of {table} is older than --max-age." for table in facts.too_old]
+    lines += (doubts := _doubts(facts))
     if count := len(facts.problems):
         return [*lines, f"{count} {'thing needs' if count == 1 else 'things need'} attention."]
-    is_partial = facts.unset_variables or facts.errors
-    return [*lines, "Nothing else is known to be wrong." if is_partial else "All is well."]
+    return [*lines, "Nothing else is known to be wrong." if doubts else "All is well."]
+
+
+def _doubts(facts: Facts) -> list[str]:
+    """What could not be seen, or may yet turn out well."""
+    lines = [
+        f"{table} does not have the dump of {day} yet. Unless a build is running, run dbt build,"
+        " without TIDELINE_DRY_RUN."
+        for table, day in facts.undelivered.items()
+    ]
+    if facts.missing_state:
+        lines.append(
+            f"There is no state folder at {facts.missing_state}, so held-back days, refused runs"
+            " and alerts cannot be seen. Set TIDELINE_STATE to the job's state folder."
+        )
+    lines += [f"{name} is not set: its database was not asked." for name in facts.unset_variables]
+    return lines + facts.errors
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:

@@ -72,7 +72,10 @@ def folder(project):
 def test_a_guide_works_in_an_empty_folder(names, folder):
     """A second guide goes on where the first has ended."""
     for name in names.split():
-        follow(page(f"docs/{name}.md"), folder)
+        guide = page(f"docs/{name}.md")
+        follow(guide, folder)
+        for query in re.findall(r"```sql\n(.*?)```", guide, re.DOTALL):
+            assert folder.query(query)
 
 
 def test_the_feed_guide_works_in_a_new_project(folder):

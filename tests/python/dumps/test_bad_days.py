@@ -59,7 +59,7 @@ def test_a_bad_day_stays_out_until_it_is_confirmed(shop):
 
 
 def test_a_new_field_writes_only_the_rows_that_have_it_and_a_new_type_loses_nothing(shop):
-    records = stock(range(95)) + [{"id": id, "colour": "red"} for id in range(95, 100)]
+    records = stock(range(95)) + [{"id": id, "colour": "red", "size": "S"} for id in range(95, 100)]
     first = shop.write("stock/20240601.json", records)
     shop.write("stock/20240602.json", records)
     shop.dbt("build")
@@ -72,8 +72,9 @@ def test_a_new_field_writes_only_the_rows_that_have_it_and_a_new_type_loses_noth
     (shop.data / "stock/20240602.json").unlink()
     declare(shop, "stock", "id", FIELDS | {"price": "integer"})
     assert "has kept the value 1.5 for price" in shop.dbt("build", ok=False).log
-    declare(shop, "stock", "id", FIELDS | {"price": "decimal(4,2)"})
-    shop.dbt("run", "--select", "stock+")
+    declare(shop, "stock", "id", FIELDS | {"price": "decimal(4,2)", "size": "text"})
+    log = shop.dbt("build", "--select", "stock+", "--exclude", "goods").log
+    assert "size is empty, since the files of stock" in log
     assert shop.query("select sum(price) from stock__history") == [(2 * 95 * 1.5,)]
 
 

@@ -113,3 +113,25 @@ def test_it_shows_a_dumps_newest_day_and_a_day_held_back(moved, status):
     assert "ip_feed has a day held back: 2024-06-10" in facts["problems"]
     assert screen.splitlines()[1].split()[:3] == ["ip_feed", day, f"{count:,}"]
     assert "Held back: ip_feed of 2024-06-10 has no" in screen
+
+
+def test_all_is_not_well_without_the_state_or_with_old_data(status, monkeypatch, tmp_path):
+    monkeypatch.setenv("TIDELINE_SERVING_URL", f"sqlite://{tmp_path}/shop.sqlite")
+    (tmp_path / "stock.csv").write_text("sku,quantity\nA1,3\n")
+    assert main(["sync", str(tmp_path / "stock.csv"), "stock", "--as-of", "2024-06-01"]) == 0
+    code, screen, facts = status(state=tmp_path / "elsewhere")
+    assert (code, facts["missing_state"]) == (0, str(tmp_path / "elsewhere"))
+    assert "held-back days, refused runs and alerts cannot be seen" in screen
+    assert "All is well" not in screen
+
+    assert status("--max-age", "36500d", state=tmp_path)[1].endswith("All is well.\n")
+    code, _, facts = status("--max-age", "36h", state=tmp_path)
+    assert (code, facts["problems"]) == (5, ["the data of stock is too old"])
+
+    dump = {"source": "stock", "tables": ["stock"], "newest_day": "2024-06-02", "held_back": []}
+    (tmp_path / "dumps").mkdir()
+    counts = {"record_count": 1, "previous_record_count": 1}
+    (tmp_path / "dumps/stock.json").write_text(json.dumps(dump | counts))
+    _, screen, facts = status(state=tmp_path)
+    assert facts["undelivered"] == {"stock": "2024-06-02"}
+    assert "All is well" not in screen
