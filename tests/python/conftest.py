@@ -24,7 +24,7 @@ def project(new_project):
 @pytest.fixture(scope="session")
 def built(new_project):
     """A whole build of the sample data. Tests must not change it."""
-    project = new_project()
+    project = new_project(keeps_artifacts=True)
     ip_feed.write(project.data / "ip_feed", 1500, 0)
     pageviews.write(project.data / "pageviews", 10000, 0)
     page_summaries.write(project.data / "page_summaries", 3000, 0)

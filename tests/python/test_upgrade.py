@@ -145,6 +145,7 @@ def test_the_feeds_history_moves_over_whole_although_the_build_is_killed(tmp_pat
     warehouse = project.state / "warehouse.duckdb"
     released_warehouse = shutil.copy(warehouse, release)
 
+    project.keeps_artifacts = True
     run, log = project.start("run", *marts, vars=kept), project.folder / "logs/dbt.log"
     while not log.exists() or log.read_text().count("temp table twins") < 2:
         assert run.process.is_alive(), run.log

@@ -72,7 +72,7 @@ def write_days(folder, day):
 
 @pytest.fixture(scope="module")
 def delivered(new_project, mariadb_server):
-    project, database = new_project(), mariadb_server.new_database()
+    project, database = new_project(keeps_artifacts=True), mariadb_server.new_database()
     project.project_dir, folder = project.folder, Folder(project.folder)
     project.env = {"DBT_PROFILES_DIR": str(project.folder), "TIDELINE_SERVING_URL": database.url}
     write_days(folder, 1)

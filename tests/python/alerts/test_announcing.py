@@ -23,6 +23,7 @@ MODELS = {
 
 def test_each_channel_gets_an_alert_once_and_no_url_is_kept(new_shop, webhook):
     shop = new_shop(**MODELS)
+    shop.keeps_artifacts = True
     shop.write("stock.json", [{"sku": "{{ 7 * 7 }}\n::error::\x1b[2J'%s", "quantity": 0}])
     message = "{{ 7 * 7 }} ::error:: [2J'%s is sold out. Order more."
     with Webhook() as flaky:
@@ -39,8 +40,7 @@ def test_each_channel_gets_an_alert_once_and_no_url_is_kept(new_shop, webhook):
         assert f"[STILL OPEN]: {message}" in shop.dbt("build").log
         assert (webhook.take(), flaky.take()) == ([], [message])
     assert shop.query("from tideline_alert_outbox") == []
-    files = [path for path in shop.folder.rglob("*") if path.is_file()]
-    assert [path for path in files if SECRET.encode() in path.read_bytes()] == []
+    assert shop.files_with(SECRET) == []
 
     results = json.loads((shop.folder / "target/run_results.json").read_text())["results"]
     [served] = [one["adapter_response"] for one in results if one["unique_id"].endswith("served")]

@@ -38,7 +38,7 @@ RECORDS = [FULL, *({"ip": str(ip)} for ip in set(IPV6)), *({"network": n} for n 
 
 @pytest.fixture(scope="module")
 def served(new_project, mariadb_server):
-    project, database = new_project(), mariadb_server.new_database()
+    project, database = new_project(keeps_artifacts=True), mariadb_server.new_database()
     database.query("set global log_bin_trust_function_creators = 1")
     database.query("create user feed@'127.0.0.1' identified by %s", [PASSWORD])
     database.query(f"grant all on {database.name}.* to feed@'127.0.0.1'")
@@ -110,8 +110,7 @@ def test_a_function_is_replaced_only_when_it_has_changed(served):
 
 def test_no_password_reaches_a_log_or_an_artifact(served):
     project, _ = served
-    files = [path for path in project.folder.rglob("*") if path.is_file()]
-    assert [path for path in files if b"s3cret" in path.read_bytes()] == []
+    assert project.files_with("s3cret") == []
 
 
 def test_integrity_tests_see_damage_and_the_next_build_mends_it(served):

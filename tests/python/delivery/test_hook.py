@@ -78,7 +78,7 @@ def their_folder(tmp_path_factory):
 
 @pytest.fixture
 def theirs(new_project, their_folder, mariadb_server):
-    project = new_project(project_dir=their_folder)
+    project = new_project(project_dir=their_folder, keeps_artifacts=True)
     project.source, project.target = mariadb_server.new_database(), mariadb_server.new_database()
     project.env = {
         "DBT_PROFILES_DIR": str(their_folder),
@@ -237,8 +237,7 @@ def test_postgres_is_a_source_and_a_target_and_its_password_stays_secret(theirs,
     assert postgres.query(rows) == [(1.5, True, ["a"]), (2.25, None, None)]
     wrong = {"TIDELINE_SERVING_URL": url.replace("s3cret", "s3cret2")}
     assert "authentication failed" in theirs.dbt("build", "-s", "articles", env=wrong, ok=False).log
-    files = [path for path in theirs.folder.rglob("*") if path.is_file()]
-    assert [path for path in files if b"s3cret" in path.read_bytes()] == []
+    assert theirs.files_with("s3cret") == []
 
 
 def test_a_change_of_code_corrects_every_row_and_no_other_change_costs_that(theirs):

@@ -20,8 +20,8 @@ DELIVERY = """
 """
 
 
-def new_shop(new_project):
-    project = new_project()
+def new_shop(new_project, **options):
+    project = new_project(**options)
     project.project_dir = project.folder
     project.env = {"DBT_PROFILES_DIR": str(project.folder)}
     (project.folder / "dbt_project.yml").write_text("name: shop\nprofile: shop\n")

@@ -295,7 +295,7 @@ def a_line_is_seen_only_under_the_same_order_of_day_and_month(dump):
 
 @pytest.fixture(scope="module")
 def failures(new_project):
-    shop = new_shop(new_project)
+    shop = new_shop(new_project, keeps_artifacts=True)
     shop.slice_rows = 0  # No row is read back whole that could hide a wrong plan.
     # A withdrawn day takes its table back.
     shop.env["TIDELINE_ALLOW_OLDER"] = "dump0_table"

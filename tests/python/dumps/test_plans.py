@@ -12,7 +12,7 @@ FIELDS = {"id": "integer", "tags": ["text"]}
 
 @pytest.fixture(scope="module")
 def shop(new_project):
-    shop = new_shop(new_project)
+    shop = new_shop(new_project, keeps_artifacts=True)
     declare(shop, "stock", "id", FIELDS)
     add_model(shop, "few", "select * from {{ ref('stock') }} where id = 1")
     for model in "stock", "few":

@@ -72,7 +72,7 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def refused(new_project):
-    shop = new_shop(new_project)
+    shop = new_shop(new_project, keeps_artifacts=True)
     for name, (ending, content, _) in CASES.items():
         declare(shop, name, "id", FIELDS)
         path = shop.write(f"{name}/20240602.{ending}", content)

@@ -32,7 +32,7 @@ FILE_READERS = {"stg_page_summaries__pages", "stg_pageviews__city_hours", "stg_t
 
 @pytest.fixture(scope="module")
 def compiled(built, new_project):
-    project = new_project()
+    project = new_project(keeps_artifacts=True)
     shutil.copytree(built.state, project.state, symlinks=True)
     project.dbt("compile")
     manifest = json.loads((project.folder / "target/manifest.json").read_text())

@@ -13,6 +13,7 @@ def test_a_profile_that_still_sets_tune_python_connects(project, tmp_path):
 
 
 def test_a_schema_that_exists_is_not_created_again(moved):
+    moved.keeps_artifacts = True
     moved.dbt("run", "--select", "alerts")
     queries = (moved.folder / "logs/dbt.log").read_text()
     assert "create view" in queries

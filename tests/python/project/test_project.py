@@ -15,7 +15,7 @@ TIDELINE = Path(sys.executable).with_name("tideline")
 
 @pytest.fixture(scope="module")
 def built(new_project):
-    project = new_project()
+    project = new_project(keeps_artifacts=True)
     subprocess.run([TIDELINE, "sample", project.data, "--rows", "2000"], check=True)
     project.dbt("build", vars={"unit_tests": True})
     return project

@@ -2,7 +2,6 @@
 
 import json
 from datetime import UTC, datetime
-from pathlib import Path
 
 import duckdb
 from support.project import ROOT
@@ -32,12 +31,6 @@ def take(keys):
     return taken
 
 
-def secrets_in(project):
-    """The logs, dbt's artifacts and the warehouse all lie in the project's folder."""
-    files = filter(Path.is_file, project.folder.rglob("*"))
-    return [path for path in files for one in (KEY_ID, SECRET) if one.encode() in path.read_bytes()]
-
-
 def test_every_source_gives_what_it_does_from_a_folder_and_is_downloaded_once(
     bucket, project, new_project
 ):
@@ -59,13 +52,13 @@ def test_every_source_gives_what_it_does_from_a_folder_and_is_downloaded_once(
     expected = staged(project)
     assert expected[1] == 12 and all(expected)
 
-    remote = new_project()
+    remote = new_project(keeps_artifacts=True)
     remote.env["TIDELINE_DATA"] = bucket.url
     remote.dbt("run", "--select", "stg_ip_feed__files", "stg_pageviews__files")
     assert len(copies(remote)) == len(bucket.downloads) > 0
     remote.dbt(*STAGE)
     assert (staged(remote), take(bucket.downloads), copies(remote)) == (expected, keys, [])
-    assert secrets_in(remote) == []
+    assert remote.files_with(KEY_ID, SECRET) == []
 
     # The folder's warehouse moves to the bucket, and has to check each file once.
     project.env["TIDELINE_DATA"] = bucket.url
@@ -119,4 +112,4 @@ def test_a_users_dump_survives_failures_and_is_fetched_again_on_demand(
     url = f"s3://{KEY_ID}:{SECRET}@{bucket.name}/daily"
     assert "takes no key" in shop.dbt("build", env={"TIDELINE_DATA": url}, ok=False).log
     assert shop.query("select bool_and(is_present) from stg_products__files") == [(True,)]
-    assert secrets_in(shop) == []
+    assert shop.files_with(KEY_ID, SECRET) == []

@@ -57,7 +57,9 @@ class Run:
 
 
 class Project:
-    def __init__(self, folder, parse_cache, project_dir=ROOT):
+    def __init__(self, folder, parse_cache, project_dir=ROOT, keeps_artifacts=False):
+        """dbt's debug log and JSON artifacts take a fifth of a small run, and few tests read them."""
+        self.keeps_artifacts = keeps_artifacts
         self.folder = folder
         self.project_dir = project_dir
         self.data = folder / "data"
@@ -94,6 +96,8 @@ class Project:
             "DBT_TARGET_PATH": str(self.folder / "target"),
             "DBT_LOG_PATH": str(self.folder / "logs"),
             "DBT_USE_COLORS": "false",
+            "DBT_WRITE_JSON": str(self.keeps_artifacts),
+            "DBT_LOG_LEVEL_FILE": "debug" if self.keeps_artifacts else "none",
             **self.env,
             **(env or {}),
         }
@@ -116,6 +120,12 @@ class Project:
             kept = self.folder / f"parsed-{self._run_count}.msgpack"
             self._parse_cache[self._parse_key(vars)] = shutil.copyfile(self._parse_file, kept)
         return run
+
+    def files_with(self, *secrets):
+        """The logs, dbt's artifacts and the warehouse all lie in the project's folder."""
+        files = [path for path in self.folder.rglob("*") if path.is_file()]
+        assert {"dbt.log", "manifest.json"} <= {path.name for path in files}
+        return [path for path in files for one in secrets if one.encode() in path.read_bytes()]
 
     def query(self, sql, parameters=None):
         with duckdb.connect(self.state / "warehouse.duckdb", read_only=True) as warehouse:

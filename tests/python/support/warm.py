@@ -4,6 +4,7 @@ dbt generates its serializers and compiles each macro on first use, which takes 
 build itself. Parsing the project here, afresh and from its cache, does that once for all runs.
 """
 
+import gc
 import os
 import tempfile
 
@@ -27,3 +28,4 @@ with tempfile.TemporaryDirectory() as folder:
         parsed = dbtRunner().invoke(["parse", *options, *map(str, folders)])
 for macro in parsed.result.macros.values() if parsed.success else ():
     template_cache.get_node_template(macro)
+gc.freeze()  # Or each fork would copy these pages, as it searched them for garbage.
