@@ -170,9 +170,11 @@ class Delivery:
     def _compare(
         self, database: Database, statuses: StatusTable, others: OtherWriters
     ) -> list[Plan]:
+        may_hurry = self.settings.writers > 1 and not self.settings.spread
         plans = Planning(
             self._duck,
             database,
+            self._open_reader if may_hurry and database.session.takes_parallel_writers else None,
             self.request,
             statuses.rows,
             others,
@@ -259,6 +261,11 @@ class Delivery:
             has_triggers = any(plan.layout.table.may_alter for plan in plans)
             for plan in plans:
                 require_arrival(plan, plan.layout.source in self.request.sets, has_triggers)
+
+    def _open_reader(self) -> Database | None:
+        with suppress(TidelineError):
+            return connect(self._url, self._control, read_only=True)
+        return None
 
     def _open_writer(self, number: int) -> Database | None:
         """One more connection, if the server grants it."""

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from duckdb import DuckDBPyConnection
 
-from tideline.reading.json_file import JsonFile
+from tideline.reading.json_file import TEXT_LINE_BYTES, JsonFile
 from tideline.reading.json_text import DEEPEST, TOO_DEEP
 from tideline.reading.refusal import Refusal, excerpt
 from tideline.reading.table import Table
@@ -33,15 +33,20 @@ class JsonColumns(Table):
     has_points = True
 
     def __init__(self, duck: DuckDBPyConnection, file: JsonFile) -> None:
-        self.file, self._records = file, file.records()
+        self.file = file
         self.part, self.scanned, self.options = file.part, file.scanned, file.options
         # For each key, the JSON types of its values and its latest place in a record.
         self._types: dict[str, set[str]] = defaultdict(set)
         self._places: dict[str, int] = {}
         self._has_respelled = self._has_long = False
-        self._look_at(duck, f"({self._records} limit {FIRST_RECORDS})")
+        self._look_at(duck, f"({file.records()} limit {FIRST_RECORDS})")
+        file.is_by_line = file.layout == "lines" and b"\n" in file.part.start(TEXT_LINE_BYTES)
         # One match shows that a record is like the first ones, for less than it costs to parse it.
-        self._look_at(duck, f"({self._records}) where not {self._is_usual()}")
+        is_unusual = f"not coalesce({self._is_usual()}, false)"
+        if not self._look_at(duck, f"({file.records()}) where {is_unusual}"):
+            file.is_by_line = False
+            self._look_at(duck, f"({file.records()}) where {is_unusual}")
+        self._records = file.records()
         if self._has_long:
             self._check_depth(duck)
         if self.names:
@@ -59,7 +64,8 @@ class JsonColumns(Table):
     def own_fractions(self) -> set[int]:
         return {number for number, key in enumerate(self.names) if "DOUBLE" in self._types[key]}
 
-    def _look_at(self, duck: DuckDBPyConnection, records: str) -> None:
+    def _look_at(self, duck: DuckDBPyConnection, records: str) -> bool:
+        """False if some line turns out to have more or less than one record."""
         shapes = duck.execute(f"""
             select
                 json_keys(record),
@@ -70,6 +76,8 @@ class JsonColumns(Table):
             from {records}
             group by all
         """).fetchall()
+        if any(keys is None for keys, *_ in shapes):
+            return False
         for keys, types, is_object, length, has_respelled in shapes:
             self._check(duck, keys, is_object)
             for place, (key, type) in enumerate(zip(keys, types, strict=True)):
@@ -78,6 +86,7 @@ class JsonColumns(Table):
             self._has_long |= length > 2 * DEEPEST
             self._has_respelled |= has_respelled
         self.names = sorted(self._places, key=lambda key: (self._places[key], key))
+        return True
 
     def _check(self, duck: DuckDBPyConnection, keys: list[str], is_object: bool) -> None:
         if not is_object:

@@ -26,6 +26,8 @@ class JsonFile(Table):
         # DuckDB's names, but for `lines`.
         self.layout = "array"
         self.is_wrapped = False
+        # Whether a file of lines is taken to have one record on each, which lets every core scan it.
+        self.is_by_line = False
         if _start(part) == "[" and not options.records:
             self._check_end()
         elif wrapped := self._find_list(known):
@@ -34,13 +36,15 @@ class JsonFile(Table):
         self.names, self.scan = [], self.records()
 
     def records(self, patterns: str | None = None, also: str = "") -> str:
-        """A query for each record's text, as `record`."""
-        return f"select json as record{also} from read_json_objects({self.arguments(patterns)})"
+        """A query for each record's text, as `record`. By line, that is null if it has not one."""
+        arguments = f"{self.arguments(patterns)}, ignore_errors = {self.is_by_line}"
+        return f"select json as record{also} from read_json_objects({arguments})"
 
     def arguments(self, patterns: str | None = None) -> str:
+        of_lines = "newline_delimited" if self.is_by_line else "unstructured"
         return f"""
             {patterns or self.scanned.pattern},
-            format = '{"unstructured" if self.layout == "lines" else self.layout}',
+            format = '{of_lines if self.layout == "lines" else self.layout}',
             compression = '{self.scanned.compression}',
             hive_partitioning = false,
             maximum_object_size = {LINE_BYTES}

@@ -94,7 +94,7 @@ class Site:
         settings |= {"TIDELINE_SERVING_URL": self.database.url, "TIDELINE_NOTIFY": self.webhook.url}
         exports = (f"export {name}={shlex.quote(value)}\n" for name, value in settings.items())
         (self.folder / "env").write_text("".join(exports))
-        line = CRON_LINE.replace("/srv/tideline", str(self.folder))
+        line = f"{CRON_LINE} --profiles-dir profiles".replace("/srv/tideline", str(self.folder))
         done = subprocess.run(
             ["/bin/sh", "-c", line.replace("/etc/tideline.env", "./env")],
             env={"PATH": os.defpath, "HOME": str(Path.home())},

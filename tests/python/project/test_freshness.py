@@ -16,6 +16,7 @@ def days_ago(days):
 
 
 def test_freshness_before_staging_and_after_the_files_are_deleted(project):
+    project.keeps_artifacts = True
     project.write(f"ip_feed/{days_ago(0)}/feed.json", [{"ip": "192.0.2.1"}])
     project.write(f"page_summaries/enwiki-{days_ago(50)}-page-summary.ndjson", [{"page_id": 1}])
     project.write("telemetry/notes.txt", "not data")

@@ -90,7 +90,7 @@ def test_a_users_dump_survives_failures_and_is_fetched_again_on_demand(
         "models/catalogue.sql": CATALOGUE,
     }.items():
         (tmp_path / name).write_text(text)
-    shop = new_project(project_dir=tmp_path)
+    shop = new_project(project_dir=tmp_path, keeps_artifacts=True)
     fields = {"sku": "text"}
     shop.env = {"TIDELINE_DATA": f"{bucket.url}/daily", "FIELDS": json.dumps(fields)}
     shop.dbt("deps")

@@ -58,7 +58,7 @@ class Run:
 
 class Project:
     def __init__(self, folder, parse_cache, project_dir=ROOT, keeps_artifacts=False):
-        """dbt's debug log and JSON artifacts take a fifth of a small run, and few tests read them."""
+        """dbt's log and JSON artifacts take a fifth of a small run, and few tests read them."""
         self.keeps_artifacts = keeps_artifacts
         self.folder = folder
         self.project_dir = project_dir

@@ -9,6 +9,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from tideline.delivery import values
+from tideline.delivery.compare import halves
 from tideline.delivery.compare.download import field_names, load
 from tideline.delivery.databases.base import Change, Database, Packs
 from tideline.delivery.inspect.layout import Layout
@@ -54,6 +55,8 @@ class TablePair:
     # The table's place in its delivery.
     number: int
     check: Callable[[], None]
+    # Where there is a hurry: gives a second connection, if the server grants it.
+    connect_again: Callable[[], Database | None] | None
     narrowing: Narrowing | None = None
 
     @cached_property
@@ -155,12 +158,42 @@ class TablePair:
         packs = (
             self._read_keys(present, where, keys)
             if keys is not None
-            else self.database.reader.read(layout.table, present, where)
+            else self._read_all(present, where)
         )
         places = tuple(present.index(c) + 1 if c in present else 0 for c in columns)
         with closing(packs):
             for pack in packs:
                 yield replace(pack, places=places) if layout.added else pack
+
+    def _read_all(self, columns: Sequence[Column], where: str) -> Packs:
+        table, reader = self.layout.table, self.database.reader
+        is_low = self.connect_again and self._lower_half(len(columns))
+        if not (is_low and self.connect_again and (other := self.connect_again())):
+            yield from reader.read(table, columns, where)
+            return
+        with other:
+            yield from halves.side_by_side(
+                reader.read(table, columns, where, is_low),
+                other.reader.read(table, columns, where, f"not ({is_low})"),
+            )
+
+    def _lower_half(self, width: int) -> str | None:
+        """A range of the key with about half of a large table's rows, going by the source's."""
+        source, column = self.layout.source, halves.column_to_halve_by(self.layout)
+        # A source that is a table is still being read, over a connection of its own.
+        if not column or source.original:
+            return None
+        [(count,)] = self.rows(f"select count(*) from {source.relation}")
+        table = self.database.statements.quote_table(self.layout.table.name)
+        has_rows = f"select 1 from {table} limit 1"
+        if count * width < halves.LEAST_VALUES or not self.database.session.query(has_rows):
+            return None
+        sample = self.comparable(f"(from {source.relation} using sample 1000 rows)")
+        [(middle,)] = self.rows(
+            f"select {self.literal([(column, 'middle')])}"
+            f" from (select quantile_disc({self.names[column]}, 0.5) as middle from {sample})"
+        )
+        return f"{self.database.statements.quote(column.name)} < {middle}"
 
     def _read_keys(self, columns: Sequence[Column], where: str, keys: Batches) -> Packs:
         database, table, key = self.database, self.layout.table, self.layout.key

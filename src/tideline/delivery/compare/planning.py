@@ -1,6 +1,6 @@
 """Planning every table of a delivery: what to compare, and how. Nothing here writes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -33,6 +33,7 @@ from tideline.errors import TidelineError
 class Planning:
     duck: DuckDBPyConnection
     database: Database
+    connect_again: Callable[[], Database | None] | None
     request: Request
     statuses: Mapping[str, Status]
     other_writers: OtherWriters
@@ -48,8 +49,9 @@ class Planning:
         for layout in layouts[:set_count]:
             pointer(layouts[set_count], layout)
         with naming_wider_types(self.duck, self.database, layouts):
+            check, again = self.control.check, self.connect_again
             return [
-                self._plan(TablePair(self.duck, self.database, layout, number, self.control.check))
+                self._plan(TablePair(self.duck, self.database, layout, number, check, again))
                 for number, layout in enumerate(layouts)
             ]
 

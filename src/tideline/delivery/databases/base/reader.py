@@ -65,8 +65,13 @@ Packs = Generator[Pack]
 
 class Reader(ABC):
     @abstractmethod
-    def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
-        """The rows as text, with bytes in hex, in statements that each stay short."""
+    def read(
+        self, table: Table, columns: Sequence[Column], where: str = "true", keys: str = "true"
+    ) -> Packs:
+        """The rows as text, with bytes in hex, in statements that each stay short.
+
+        `keys` is a further condition: a range of the first of the table's `row_keys`.
+        """
 
     def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
         """As `read`, for the rows of a condition that an index answers quickly."""

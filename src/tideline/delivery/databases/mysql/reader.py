@@ -27,10 +27,13 @@ class MySqlReader(Reader):
         self._session, self._is_limited = session, math.isfinite(max_seconds)
         self._value_count = VALUES_PER_READ * min(1, max_seconds / SECONDS_PER_READ)
 
-    def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
+    def read(
+        self, table: Table, columns: Sequence[Column], where: str = "true", keys: str = "true"
+    ) -> Packs:
         for key in table.row_keys:
             if not any(part.prefix for part in key.parts):
-                return self._by_key(table, table.named(key.columns), columns, where)
+                return self._by_key(table, table.named(key.columns), columns, where, keys)
+        where = where if keys == "true" else f"{keys} and ({where})"
         row_count = self._row_count(columns)
         few = row_count * (1 if self._is_limited else READS_IN_ONE)
         beyond = f"select 1 from {quote(table.name)} limit 1 offset {few}"
@@ -63,11 +66,16 @@ class MySqlReader(Reader):
         return max(1, int(self._value_count / len(columns)))
 
     def _by_key(
-        self, table: Table, key: Sequence[Column], columns: Sequence[Column], where: str
+        self,
+        table: Table,
+        key: Sequence[Column],
+        columns: Sequence[Column],
+        where: str,
+        within: str,
     ) -> Packs:
         """In ranges of the key, which shrink when the server finds one too slow."""
         row_count = self._row_count(columns)
-        lower: str | None = "true"
+        lower: str | None = within
         while lower:
             try:
                 beyond = self._beyond(table, key, lower, row_count)
@@ -78,7 +86,7 @@ class MySqlReader(Reader):
                     raise
                 continue
             yield from packs
-            lower = beyond
+            lower = beyond and f"{within} and {beyond}"
 
     def _beyond(
         self, table: Table, key: Sequence[Column], lower: str, row_count: int

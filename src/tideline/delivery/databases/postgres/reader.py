@@ -1,8 +1,9 @@
 """Reading a table of PostgreSQL in statements that each stay short and small."""
 
+import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import batched
 from typing import Any
 
@@ -14,6 +15,7 @@ from tideline.delivery.values import identifier, quoted
 
 FIRST_ROWS, FIRST_PAGES = 2000, 16
 SECONDS_PER_READ, BYTES_PER_READ = 0.25, 8 << 20
+PLAIN_TEXT = re.compile(r"text|(var)?char(\(\d+\))?")
 # A function takes 100 arguments at most.
 FIELDS_PER_CALL = 99
 # Where a row lies. A place can be reused, and each partition has its own, so it comes with the
@@ -29,8 +31,10 @@ class PostgresReader(Reader):
     def __init__(self, session: PostgresSession) -> None:
         self._session, self._quote_table = session, session.names.quote_table
 
-    def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
-        return self._scan(table, columns, where).read(table)
+    def read(
+        self, table: Table, columns: Sequence[Column], where: str = "true", keys: str = "true"
+    ) -> Packs:
+        return self._scan(table, columns, where).read(table, keys)
 
     def read_few(self, table: Table, columns: Sequence[Column], where: str) -> Packs:
         return self._scan(table, columns, where).read_at_once()
@@ -82,17 +86,19 @@ class _Scan:
     where: str
     rows: str
 
-    def read(self, table: Table) -> Packs:
+    def read(self, table: Table, keys: str) -> Packs:
         seconds = min(SECONDS_PER_READ, self.session.max_statement_seconds / 5)
         key = next((key for key in table.row_keys if key.is_exact and key.is_sorted), None)
+        step = _Step(FIRST_ROWS, seconds)
+        scan = self if keys == "true" else replace(self, where=f"({keys} and {self.where})")
         if self.where != "true" and self._has_index():
-            yield from self._by_cursor(_Step(FIRST_ROWS, seconds))
+            yield from scan._by_cursor(step)
         elif key and not (table.has_cursor and self.session.has_snapshot):
-            yield from self._by_key(key.columns, _Step(FIRST_ROWS, seconds))
+            yield from self._by_key(key.columns, keys, step)
         elif table.has_cursor:
-            yield from self._by_page(_Step(FIRST_PAGES, seconds))
+            yield from scan._by_page(_Step(FIRST_PAGES, seconds))
         else:
-            yield from self._by_cursor(_Step(FIRST_ROWS, seconds))
+            yield from scan._by_cursor(step)
 
     def read_at_once(self) -> Packs:
         yield from self._piece(f"from {self.rows} where {self.where}")[0]
@@ -101,7 +107,7 @@ class _Scan:
         plan = self.session.query(f"explain select from {self.rows} where {self.where}")
         return not any("Seq Scan" in line for (line,) in plan)
 
-    def _by_key(self, key: Sequence[str], step: _Step) -> Packs:
+    def _by_key(self, key: Sequence[str], within: str, step: _Step) -> Packs:
         """A row keeps its key while others write, so these pieces need no common snapshot."""
         order = ", ".join(f"{self.name}.{identifier(name)}" for name in key)
         kept = ", ".join(f"{self.name}.{identifier(name)} as k{n}" for n, name in enumerate(key))
@@ -111,7 +117,7 @@ class _Scan:
             size = step.start()
             rows = (
                 f", {kept}, {self.where} as is_chosen from {self.rows}"
-                f" where {lower} order by {order} limit {size}"
+                f" where {within} and {lower} order by {order} limit {size}"
             )
             try:
                 packs, (count, *bound) = self._piece(
@@ -199,7 +205,7 @@ class _Scan:
             return f"{value}::int::text"
         if column.kind is Kind.DATETIME:
             return f"{value}::timestamp::text"
-        if column.kind is Kind.TEXT and column.type_name != "char" and column.declared != "text":
+        if column.kind is Kind.TEXT and not PLAIN_TEXT.fullmatch(column.declared):
             # For some types a cast to text is not how they print.
             return f"(case num_nulls({value}) when 0 then concat({value}) end)"
         return f"{value}::text"

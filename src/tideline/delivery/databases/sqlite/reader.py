@@ -23,9 +23,11 @@ class SqliteReader(Reader):
     def __init__(self, session: SqliteSession) -> None:
         self._session = session
 
-    def read(self, table: Table, columns: Sequence[Column], where: str = "true") -> Packs:
+    def read(
+        self, table: Table, columns: Sequence[Column], where: str = "true", keys: str = "true"
+    ) -> Packs:
         names = ", ".join(identifier(column.name) for column in columns)
-        sql = f"select {names} from {identifier(table.name)} where {where}"
+        sql = f"select {names} from {identifier(table.name)} where {keys} and ({where})"
         for rows in self._session.fetch(sql, VALUES_PER_READ // len(columns)):
             for column, held in zip(columns, zip(*rows, strict=True), strict=True):
                 if odd := set(map(type, held)) - {NoneType, *STORED_AS[column.kind]}:
