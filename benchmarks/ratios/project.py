@@ -18,6 +18,7 @@ def declare(folder, checkout, source, model, key, fields):
     output["plugins"] = [{"module": f"tideline.plugins.{one}"} for one in ("files", "database")]
     for name, text in {
         "dbt_project.yml": "name: shop\nprofile: shop\n",
+        "packages.yml": f"packages: [local: {checkout / 'macros'}]",
         "profiles.yml": json.dumps({"shop": {"outputs": {"default": output}}}),
         "models/files.sql": f"{{{{ tideline.dump_files({source!r}) }}}}",
         f"models/{model}.sql": f"{{{{ tideline.newest_dump(ref('files'), {key!r}, {fields!r}) }}}}",
