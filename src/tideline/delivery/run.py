@@ -19,7 +19,15 @@ from tideline.delivery.compare.plan import Plan
 from tideline.delivery.compare.planning import Planning
 from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
 from tideline.delivery.databases import connect
-from tideline.delivery.databases.base import Busy, Database, Duplicate, OutOfTouch, TooSlow, Unready
+from tideline.delivery.databases.base import (
+    Busy,
+    Database,
+    Duplicate,
+    OutOfTouch,
+    Session,
+    TooSlow,
+    Unready,
+)
 from tideline.delivery.guard.guards import Guards
 from tideline.delivery.inspect.last_delivery import now
 from tideline.delivery.inspect.other_writers import OtherWriters
@@ -263,17 +271,20 @@ class Delivery:
                 require_arrival(plan, plan.layout.source in self.request.sets, has_triggers)
 
     def _open_reader(self) -> Database | None:
-        with suppress(TidelineError):
-            return connect(self._url, self._control, read_only=True)
-        return None
+        """A proxy may hand out a replica that lags. On the right server, the lock is held."""
+        tables = list(self.counts)
+        return self._open(lambda session: self.settings.dry_run or not session.try_lock(tables))
 
     def _open_writer(self, number: int) -> Database | None:
+        return self._open(lambda session: session.try_lock(list(self.counts), number))
+
+    def _open(self, is_fit: Callable[[Session], bool]) -> Database | None:
         """One more connection, if the server grants it."""
         try:
-            database = connect(self._url, self._control)
+            database = connect(self._url, self._control, read_only=self.settings.dry_run)
         except TidelineError:
             return None
-        if database.session.try_lock(list(self.counts), number):
+        if is_fit(database.session):
             return database
         database.session.close()
         return None

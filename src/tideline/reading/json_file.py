@@ -26,7 +26,7 @@ class JsonFile(Table):
         # DuckDB's names, but for `lines`.
         self.layout = "array"
         self.is_wrapped = False
-        # Whether a file of lines is taken to have one record on each, which lets every core scan it.
+        # Whether each line is taken to hold one record, which lets every core scan the file.
         self.is_by_line = False
         if _start(part) == "[" and not options.records:
             self._check_end()

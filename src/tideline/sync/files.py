@@ -24,6 +24,9 @@ from tideline.sync import texts
 from tideline.sync.places import local_files, shown_name
 
 CELLS, RELATION = "cells", "source_file"
+# Up to this many rows, converting every cell takes less time than planning the conversion anew for
+# each query.
+CONVERTED_AT_ONCE = 100_000
 NAIVE_TIMES = ("TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS")
 
 
@@ -64,14 +67,7 @@ def loading(
             values, plain = _values(cells, names, columns)
         except Refusal as refusal:
             raise TidelineError(f"{refusal}. Nothing was written.") from None
-        selected = ", ".join(f"{values[n]} as {identifier(name)}" for n, name in names.items())
-        duck.execute(f"create temp view {RELATION} as select {selected} from {CELLS}")
-        as_written = "".join(f", c{number} as tideline_cell_{number}" for number in plain)
-        file_cells = FileCells(
-            f"(select {selected}{as_written}, {CELLS}.rowid as tideline_row from {CELLS})",
-            {names[number].lower(): f"tideline_cell_{number}" for number in plain},
-            lambda numbers: f"(select {selected} from {CELLS} where rowid in ({numbers}))",
-        )
+        file_cells = _create_relation(duck, names, values, plain)
         try:
             for number, column in columns.items():
                 if texts.is_text_date(column) and not source.where:
@@ -81,6 +77,27 @@ def loading(
             places = {f"{source.table}.{name}".lower(): values[n] for n, name in names.items()}
             error.args = (_with_line(str(error), shown, cells, places),)
             raise
+
+
+def _create_relation(
+    duck: duckdb.DuckDBPyConnection,
+    names: Mapping[int, str],
+    values: Mapping[int, str],
+    plain: Sequence[int],
+) -> FileCells | None:
+    """For a large file it is a view, and its cells let a comparison convert only a few rows."""
+    selected = ", ".join(f"{values[n]} as {identifier(name)}" for n, name in names.items())
+    [(count,)] = duck.execute(f"select count(*) from {CELLS}").fetchall()
+    kind = "table" if count <= CONVERTED_AT_ONCE else "view"
+    duck.execute(f"create temp {kind} {RELATION} as select {selected} from {CELLS}")
+    if kind == "table":
+        return None
+    as_written = "".join(f", c{number} as tideline_cell_{number}" for number in plain)
+    return FileCells(
+        f"(select {selected}{as_written}, {CELLS}.rowid as tideline_row from {CELLS})",
+        {names[number].lower(): f"tideline_cell_{number}" for number in plain},
+        lambda numbers: f"(select {selected} from {CELLS} where rowid in ({numbers}))",
+    )
 
 
 def _named(

@@ -11,6 +11,11 @@ from tideline.delivery.compare.table_source import TableSource
 from tideline.errors import TidelineError
 
 
+@pytest.fixture(autouse=True)
+def _large_files(monkeypatch):
+    monkeypatch.setattr("tideline.sync.files.CONVERTED_AT_ONCE", 0)
+
+
 @pytest.fixture
 def copied_whole(monkeypatch):
     """Ranges of 120 values make a small table large. Lists the tables that were parsed whole."""

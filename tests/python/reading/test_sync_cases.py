@@ -32,8 +32,11 @@ def run(target, file, *options, code=0):
     return sync(file, f"{target.url}?table=t", *options, code=code)
 
 
+@pytest.mark.parametrize("as_if_large", [False, True])
 @pytest.mark.parametrize("name", CASES)
-def test_a_file_gives_its_values_or_the_cause(name, target, tmp_path):
+def test_a_file_gives_its_values_or_the_cause(name, as_if_large, target, tmp_path, monkeypatch):
+    if as_if_large:
+        monkeypatch.setattr("tideline.sync.files.CONVERTED_AT_ONCE", 0)
     case = CASES[name]
     file = case.save(tmp_path / name)
     options = [f"--{key.replace('_', '-')}={value}" for key, value in case.options.items()]
@@ -50,6 +53,14 @@ def test_a_file_gives_its_values_or_the_cause(name, target, tmp_path):
     for column, values in case.expected.items():
         held = [value for (value,) in target.query(f"select {column} from t order by id")]
         assert held == list(map(as_sqlite_holds, values))
+
+
+@pytest.mark.parametrize("last", ['{"id": 1500} {"id": 1501}', '{\n"id": 1500\n}\r{"id": 1501}'])
+def test_records_need_not_keep_to_a_line_each_after_the_first_ones(target, tmp_path, last):
+    lines = "".join(f'{{"id": {id}}}\n' for id in range(1500))
+    (file := tmp_path / "t.jsonl").write_text(lines + last, newline="")
+    run(target, file)
+    assert target.query("select count(*), max(id) from t") == [(1502, 1501)]
 
 
 @pytest.mark.parametrize(

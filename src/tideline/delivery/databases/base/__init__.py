@@ -28,6 +28,7 @@ __all__ = [
     "Packs",
     "Reader",
     "Records",
+    "Session",
     "Statement",
     "TooSlow",
     "Unready",
