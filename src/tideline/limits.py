@@ -1,6 +1,7 @@
 """How many rows and values a source may lose. The warehouse and deliveries share these limits."""
 
 import math
+import re
 from collections.abc import Mapping
 
 # A table may lose this many rows, and a column that has no more values than this may lose all.
@@ -39,6 +40,24 @@ def may_lose_too_many_values(
     """As `loses_too_many_values`, from counts that leave out some rows which are unchanged."""
     uncounted = max(0, FEW_ROWS + 1 - before, math.ceil(RARE_VALUES * rows) - before)
     return loses_too_many_values(column, before + uncounted, after + uncounted, rows, max_loss)
+
+
+def looks_cut_off(before: object, after: object) -> bool:
+    """Whether a value is only the start of what it was, as 14.00 is of 1490.50.
+
+    A file is taken to be cut off if that holds for the cell in which it ends, with no line end,
+    and it also lacks rows. Each of the three signs is common alone.
+    """
+    old, new = map(_without_padding, (before, after))
+    return old != new and old.startswith(new)
+
+
+def _without_padding(value: object) -> str:
+    """Without the zeros with which a type fills up a number or a time."""
+    text = "" if value is None else str(value)
+    if re.fullmatch(r"-?\d+\.\d+", text):
+        return text.rstrip("0").removesuffix(".")
+    return re.sub(r"( 00)?(:00)+$", "", text)
 
 
 def is_common(value_count: float, row_count: int) -> bool:

@@ -95,6 +95,8 @@ class Source:
     # The rows of a copy of a table before they are parsed, if they can be had that way.
     row_texts: RowTexts | None = None
     cells: FileCells | None = None
+    # For each file whose last line has no end: its last column, and a relation with that row.
+    open_rows: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         if "://" in self.table:

@@ -1,6 +1,6 @@
 """All the rows of a source that declares no fields, under the names that its files give."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -87,6 +87,16 @@ class Cells:
             cells = ", ".join(f"c{number}" for number in used)
             self.duck.execute(f"create temp table {name} as select {cells} from {self.relation}")
         self.relation = name
+
+    def open_rows(self, used: Collection[int]) -> Iterator[tuple[int, str]]:
+        """For each part that has an `open_row`: its last column, and that row of `relation`."""
+        cells = ", ".join(f"c{number}" for number in used)
+        for table, places in self._parts:
+            for number in used:
+                if table.open_row and places.get(number) == len(table.names) - 1:
+                    row = f"select {self._cells(table, places)} from ({table.open_row})"
+                    both = (f"select {cells} from {one}" for one in (self.relation, f"({row})"))
+                    yield number, f"({' intersect '.join(both)})"
 
     def locate(self, condition: str) -> str | None:
         """The file and the line of the first row that meets a condition on c0, c1 and so on."""

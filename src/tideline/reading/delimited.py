@@ -35,7 +35,7 @@ class Layout:
 
     def scan(self, patterns: str, also: str = "") -> str:
         """`also` is more for the select list, such as `, file_index`."""
-        cells = ", ".join(f"{self._unpadded(f'c{n}')} as c{n}" for n in range(self.width))
+        cells = ", ".join(f"{self.unpadded(f'c{n}')} as c{n}" for n in range(self.width))
         return f"""select {cells}{also} from read_csv(
             {patterns},
             columns = { ({f"c{n}": "text" for n in range(self.width)}) },
@@ -54,7 +54,7 @@ class Layout:
             buffer_size = {2 * LINE_BYTES}
         )"""
 
-    def _unpadded(self, cell: str) -> str:
+    def unpadded(self, cell: str) -> str:
         if not self.padding:
             return cell
         bare = f"trim({cell})" if self.padding == "all" else f"regexp_replace({cell}, '^ ', '')"
@@ -130,6 +130,22 @@ class Delimited(Table):
             )
         self.scan = self.layout.scan(self.scanned.pattern)
         self.is_row = self.is_row_by(range(len(self.names)))
+        self.open_row = self._open_row()
+
+    def _open_row(self) -> str | None:
+        """A line end or a closing quote shows that the last cell is whole."""
+        line = re.split(b"[\r\n]", self._survey.end)[-1].decode(errors="replace")
+        if not line or "\0" in line:
+            return None
+        try:
+            [(_, cells)] = self.syntax.rows([line])
+        except Malformed:
+            return None
+        if len(cells) != len(self.names) or self.syntax.is_quoted(cells[-1]):
+            return None
+        texts = ("null" if c in self.layout.nulls else quoted(self.syntax.text(c)) for c in cells)
+        row = (f"{self.layout.unpadded(f'{text}::text')} as c{n}" for n, text in enumerate(texts))
+        return f"select {', '.join(row)}"
 
     def first_rows(self, count: int) -> list[list[str]]:
         """Their cells, as they are written."""

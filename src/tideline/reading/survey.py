@@ -12,6 +12,7 @@ from tideline.reading.rows import Malformed, Syntax, is_blank
 
 # Lines of spaces come from editing by hand, so they are sought only at the two ends of a file.
 EDITED_CHUNKS = 4
+END_BYTES = 1 << 16
 LINE_OF_SPACES = re.compile(rb"\n[ \t]+(\r|\n|\Z)")
 
 
@@ -27,6 +28,8 @@ class Survey:
     # Other than that of \N.
     has_backslash: bool = False
     has_null_row: bool = False
+    # The file's last bytes.
+    end: bytes = b""
 
 
 def survey_of(part: Part, syntax: Syntax, width: int) -> Survey:
@@ -37,6 +40,7 @@ def survey_of(part: Part, syntax: Syntax, width: int) -> Survey:
         for count, chunk in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
             chunk += (rest := file.readline(LINE_BYTES - CHUNK_BYTES))
             survey.has_long_line |= len(rest) == LINE_BYTES - CHUNK_BYTES
+            survey.end = (survey.end + chunk[-END_BYTES:])[-END_BYTES:]
             if count < EDITED_CHUNKS:
                 survey.has_line_of_spaces |= bool(LINE_OF_SPACES.search(b"\n" + chunk))
             if b"\\" in chunk:

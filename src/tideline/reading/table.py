@@ -23,6 +23,8 @@ class Table:
     types: list[str] | None = None
     # Whether the format itself makes `1.000` one, until a cell proves otherwise.
     has_points: bool = False
+    # The last row as a query like `scan`, if the file may have been cut off in its last cell.
+    open_row: str | None = None
 
     @property
     def sql(self) -> str:

@@ -67,12 +67,16 @@ def loading(
             values, plain = _values(cells, names, columns)
         except Refusal as refusal:
             raise TidelineError(f"{refusal}. Nothing was written.") from None
-        file_cells = _create_relation(duck, names, values, plain)
+        selected = ", ".join(f"{values[n]} as {identifier(name)}" for n, name in names.items())
+        file_cells = _create_relation(duck, names, selected, plain)
+        open_rows = tuple(
+            (names[last], f"(select {selected} from {row})") for last, row in cells.open_rows(names)
+        )
         try:
             for number, column in columns.items():
                 if texts.is_text_date(column) and not source.where:
                     _check_dates(duck, source, names[number], column)
-            yield replace(source, relation=RELATION, cells=file_cells)
+            yield replace(source, relation=RELATION, cells=file_cells, open_rows=open_rows)
         except TidelineError as error:
             places = {f"{source.table}.{name}".lower(): values[n] for n, name in names.items()}
             error.args = (_with_line(str(error), shown, cells, places),)
@@ -82,11 +86,10 @@ def loading(
 def _create_relation(
     duck: duckdb.DuckDBPyConnection,
     names: Mapping[int, str],
-    values: Mapping[int, str],
+    selected: str,
     plain: Sequence[int],
 ) -> FileCells | None:
     """For a large file it is a view, and its cells let a comparison convert only a few rows."""
-    selected = ", ".join(f"{values[n]} as {identifier(name)}" for n, name in names.items())
     [(count,)] = duck.execute(f"select count(*) from {CELLS}").fetchall()
     kind = "table" if count <= CONVERTED_AT_ONCE else "view"
     duck.execute(f"create temp {kind} {RELATION} as select {selected} from {CELLS}")

@@ -4,6 +4,7 @@ import pytest
 from support.delivery import numbered, sync
 
 from tideline.errors import TidelineError
+from tideline.limits import looks_cut_off
 from tideline.sync.failures import failures
 
 
@@ -102,3 +103,26 @@ def test_columns_does_not_lose_the_other_columns_of_a_keyless_table(sqlite, tmp_
     assert "lose its note" in sync(*command, code=1)
     sync(*command, "--key", "id")
     assert sqlite.query("select * from t") == [(1, 1, "mine")]
+
+
+def test_a_file_that_ends_inside_a_cell_is_refused_if_it_lacks_rows(sqlite, tmp_path):
+    def run(lines, *options, code=0):
+        (tmp_path / "t.csv").write_text("sku;name;price\n" + "\n".join(lines))
+        return sync(tmp_path / "t.csv", "t", *options, code=code, TIDELINE_SERVING_URL=sqlite.url)
+
+    whole = ['01;"a";1,50', '02;"b; c";1490,50', "03;d;14,00", "04;e;1,00"]
+    run(whole, "--key", "sku")
+    cut = [whole[0], '02;"b; c";14']
+    assert "t.csv looks cut off" in run(cut, code=1)
+    for good in ([*cut, ""], [*whole[:2], "03;d;14"], [*whole[2:], *cut]):
+        run(good, "--dry-run")
+    assert "1 updated, 2 deleted" in run(cut, "--allow-removal")
+
+
+def test_a_value_looks_cut_off_whatever_zeros_its_type_adds():
+    assert looks_cut_off("1490.50", "14.00")
+    assert looks_cut_off("2024-06-01 12:30:00", "2024-06-01 00:00:00")
+    assert looks_cut_off("Kettle", None)
+    assert not looks_cut_off("14.00", 14)
+    assert not looks_cut_off(14, 10)
+    assert not looks_cut_off(None, None)

@@ -10,6 +10,7 @@ from datetime import datetime
 from tideline.delivery.compare.plan import Plan
 from tideline.delivery.compare.unused_sets import pointer
 from tideline.delivery.guard.cascades import refuse_cascades
+from tideline.delivery.guard.cut_off import refuse_cut_off
 from tideline.delivery.guard.notes import DATES, UNFINISHED, Note
 from tideline.delivery.guard.removal import Removal
 from tideline.delivery.guard.unwritable import refuse_unwritable
@@ -53,6 +54,7 @@ class Guards:
                 self._removal(plan).refuse_if_large(
                     lists if plan is tables[0] else [], int(noted) if noted else None
                 )
+                refuse_cut_off(plan)
         cascades = [refuse_cascades(plan, self.settings.allow_cascade) for plan in plans]
         return any(cascades)
 
