@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import batched, islice, pairwise, takewhile
 from typing import NoReturn
 
+from tideline.reading.footer import may_have_footer, without_footer
 from tideline.reading.header import Header, find_header
 from tideline.reading.names import Spellings
 from tideline.reading.options import Options
@@ -77,6 +78,9 @@ class Delimited(Table):
         escape = "" if options.escape == quote else options.escape or ""
         self.syntax = Syntax(separator, quote, escape)
         self._survey = survey_of(part, self.syntax, len(self.names))
+        self._may_have_footer = len(self.names) > 1 and may_have_footer(
+            self._survey.end, self.syntax
+        )
         if self._survey.has_long_line:
             self.explain()
         if separator == "\t" and options.quote is None and self._survey.has_quote:
@@ -117,7 +121,7 @@ class Delimited(Table):
             padding=self.padding,
         )
         titles = "".join(self._head[: self.header.skipped])
-        is_untidy = len(survey.line_ends) > 1 or survey.has_line_of_spaces
+        is_untidy = len(survey.line_ends) > 1 or survey.has_line_of_spaces or self._may_have_footer
         if is_untidy or syntax.escape or (syntax.quote and syntax.quote in titles):
             self.scanned = scratch.copy(self.part, self._tidied(nulls))
             self.layout = replace(
@@ -170,7 +174,8 @@ class Delimited(Table):
     def _scanned_rows(self) -> Iterator[tuple[int, list[str]]]:
         """The rows that DuckDB gives. It passes over empty lines, unless there is one column."""
         width = len(self.names)
-        for line, cells in self._rows():
+        rows = without_footer(self._rows(), self.syntax) if self._may_have_footer else self._rows()
+        for line, cells in rows:
             if len(cells) != width and is_blank(cells):
                 continue
             if len(cells) < width or any(cells[width:]):
@@ -179,7 +184,10 @@ class Delimited(Table):
                     f"{width} names were given" if self.options.header else f"{width} in its header"
                 )
                 has_quote = self.syntax.separator == "\t" and any('"' in cell for cell in cells)
-                self._refuse(f"line {line} has {counted}, and {names}", has_quote)
+                cause = f"line {line} has {counted}, and {names}"
+                if len(cells) < width and not next(rows, None):
+                    cause += ". It is the last line, so the file may be cut off"
+                self._refuse(cause, has_quote)
             yield line, cells[:width]
 
     def _refuse(self, cause: str, is_about_quotes: bool) -> NoReturn:

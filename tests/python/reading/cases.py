@@ -124,6 +124,13 @@ PACKING = {
     "bz2_damaged_later": Case("csv.bz2", bz2.compress(PLAIN) + SECOND_STREAM[1:], "corrupt bz2"),
     "empty": Case("csv", "", "is empty"),
     "login_page": Case("csv", "<!doctype html>", "is HTML"),
+    "footer": Case("csv", "id;text\n1;a\n\nAll prices without tax.\n2024;\n\n", {"text": ["a"]}),
+    "footer_of_a_sheet": Case(
+        "xlsx", workbook(one=[["id", "text"], [1, "a"], [], ["Without tax."]]), {"text": ["a"]}
+    ),
+    "lone_key_is_no_footer": Case("csv", "id,text\n1,a\n\n2,\n", {"text": ["a", None]}),
+    "blank_line_in_the_last_cell": Case("csv", 'id,text\n1,"a\n\nb c"\n', {"text": ["a\n\nb c"]}),
+    "short_last_line": Case("csv", "id,text,qty\n1,a,2\n2,b", "so the file may be cut off"),
     "parquet_cut": Case("parquet", "PAR1 and no more", "is cut off"),
     "parquet_damaged": Case("parquet", "PAR1 and no more PAR1", "cannot be read as Parquet"),
 }
