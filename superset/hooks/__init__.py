@@ -23,7 +23,7 @@ def mend(app: Flask) -> None:
     from . import addresses, dialect, tables, values
 
     SQLGLOT_DIALECTS["duckdb"] = dialect.AsTyped
-    app.config["CUSTOM_TEMPLATE_PROCESSORS"].setdefault("duckdb", dialect.KeepsLines)
+    app.config["CUSTOM_TEMPLATE_PROCESSORS"].setdefault("duckdb", dialect.KeepsText)
     # Superset's row limit goes around a query, and so leaves the query's own limit to DuckDB.
     DuckDBEngineSpec.limit_method = LimitMethod.WRAP_SQL
     DuckDBEngineSpec.get_limit_from_sql = staticmethod(lambda sql: None)

@@ -22,6 +22,10 @@ from . import statements
 
 # The tree of a statement that only DuckDB can parse. No grant on a table or schema covers it.
 UNKNOWN_TABLES = "select * from unknown.unknown.unknown"
+# The group is Jinja or a comment, where a quote opens no text.
+QUOTED = re.compile(
+    r"""(?s)(\{%\W*raw\b.*?endraw|\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}|--[^\n]*)|'[^']*'|"[^"]*\""""
+)
 
 
 class AsTyped(DuckDB):
@@ -64,12 +68,16 @@ class AsTyped(DuckDB):
         raise SupersetParseError(sql, "duckdb", message=error, line=line and int(line[1]))
 
 
-class KeepsLines(JinjaTemplateProcessor):
-    """Puts back the empty lines that SQL Lab strips from the top, for the places in errors."""
+class KeepsText(JinjaTemplateProcessor):
+    """Takes nothing in quotes for a Jinja comment.
+
+    Also puts back the empty lines that SQL Lab strips from the top, for the places in errors.
+    """
 
     def process_template(self, sql: str, **parameters: Any) -> str:
         typed = self._query.sql if self._query else ""
         top = typed[: len(typed) - len(typed.lstrip())]
+        sql = QUOTED.sub(lambda found: found[1] or found[0].replace("{#", "{{ '{#' }}"), sql)
         return "\n" * top.count("\n") + super().process_template(sql, **parameters)
 
 

@@ -65,7 +65,7 @@ class Build:
         tables, dump = self.tables, self.tables.dump
         judge = self._judge()
         days = self._plan(judge)
-        loader = Loader(tables, query, self.folder, trusts_seen_lines=not self.read_again)
+        loader = Loader(tables, query, self.folder, judge, trusts_seen_lines=not self.read_again)
 
         stored = tables.stored_ids()
         unread = [day for day in days.values() if self._must_be_read(day, stored)]

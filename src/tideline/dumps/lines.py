@@ -31,6 +31,8 @@ class Lines:
     # Its columns that are not declared.
     unknown: Sequence[str] = ()
     may_be_empty: bool = False
+    # If the file's last line has no end: the field of its last cell, and a query for that `line`.
+    open_line: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,15 @@ def open_day(files: Sequence[File], dump: Dump, remembered: Dialect) -> Iterator
             open_lines(duck, paths, wanted, dump.options, remembered) as day,
         ):
             parts = [
-                Lines(one.name, one.file + 1, one.sql, one.place, one.unknown, one.may_be_empty)
+                Lines(
+                    one.name,
+                    one.file + 1,
+                    one.sql,
+                    one.place,
+                    one.unknown,
+                    one.may_be_empty,
+                    one.open_line,
+                )
                 for one in day.parts
             ]
             try:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 
+from tideline.dumps.cut_off import refuse_cut_off
 from tideline.dumps.days import Day, File, content_of, refusal
 from tideline.dumps.faults import check_lines
 from tideline.dumps.lines import Lines, OpenDay
@@ -15,6 +16,7 @@ from tideline.dumps.reshaping import column_of
 from tideline.dumps.same_day import DELETED, replaced_in
 from tideline.dumps.storing import store_day
 from tideline.dumps.tables import Tables
+from tideline.dumps.verdicts import Judge
 from tideline.errors import TidelineError
 from tideline.reading import Dialect
 
@@ -25,6 +27,7 @@ class Loader:
     # The model's compiled SQL.
     query: str
     folder: str
+    judge: Judge
     trusts_seen_lines: bool
 
     def read(self, day: Day) -> None:
@@ -99,6 +102,8 @@ class Loader:
             is_accepted=bool(before and before.is_accepted),
             is_announced=bool(before and before.is_announced),
         )
+        if not (reading.is_accepted or self.judge.confirms(reading, is_new=True)):
+            refuse_cut_off(tables, reading, live.values(), parsed, known)
 
         def two_records(key: str, part: int, other_part: int) -> TidelineError:
             one, other = sources[part].name, sources[other_part].name

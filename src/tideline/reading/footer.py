@@ -22,10 +22,12 @@ def may_have_footer(end: bytes, syntax: Syntax) -> bool:
 def without_footer(rows: Iterable[Row], syntax: Syntax) -> Iterator[Row]:
     """A footer is a few last rows below a blank one, with text only in their first cells.
 
-    One of them must have several words, since a lone word may be the key of a row of NULLs.
+    One of them must have several words, since a lone word may be the key of a row of NULLs. Where
+    blank rows part the data too, one proves nothing.
     """
     held: list[Row] = []
     notes: list[str] = []
+    is_spaced = False
     for row in rows:
         first, *others = map(syntax.text, row[1])
         if is_blank(others) and (held or not first.strip()) and len(notes) <= MOST_NOTES:
@@ -33,6 +35,6 @@ def without_footer(rows: Iterable[Row], syntax: Syntax) -> Iterator[Row]:
             notes += [first] * bool(first.strip())
         else:
             yield from (*held, row)
-            held, notes = [], []
-    if len(notes) > MOST_NOTES or not any(note.split()[1:] for note in notes):
+            held, notes, is_spaced = [], [], bool(held)
+    if is_spaced or len(notes) > MOST_NOTES or not any(note.split()[1:] for note in notes):
         yield from held

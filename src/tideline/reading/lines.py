@@ -40,6 +40,8 @@ class Lines:
 
     # A query for `line`, in the file's order. A row that is no record gives a blank line.
     sql: str
+    # If the table has an `open_row`: the field of its last cell, and a query for its `line`.
+    open_line: tuple[str, str] | None = None
 
     def __init__(self, duck: DuckDBPyConnection, file: int, table: Table, wanted: Wanted) -> None:
         # Its file's place among those that were given.
@@ -68,6 +70,9 @@ class Lines:
             dialect = self._in_cells().dialect(remembered)
             line = self._as_json(self._type, "", dialect) or "'{}'"
             self.sql = f"select if({table.is_row}, {line}, '') as line from ({table.scan})"
+            for path, (cell, _) in self._cells.items():
+                if table.open_row and cell == f"c{len(table.names) - 1}":
+                    self.open_line = path, f"select {line} as line from ({table.open_row})"
         if not dialect.date_format and (inside := self._inside_json()):
             dialect = replace(dialect, date_format=inside.dialect(remembered).date_format)
         return dialect

@@ -1,6 +1,5 @@
 """Downloading one file over HTTP: all of it, or an error."""
 
-import asyncio
 from pathlib import Path
 
 from tideline.errors import TidelineError
@@ -12,6 +11,8 @@ PATIENCE = 300
 def download(url: str, into: Path) -> None:
     """The body is saved as it is sent. If the server gzips it, the reader unpacks it and checks its
     end, which aiohttp would not. A signed link allows one kind of request, so no other is made."""
+    import asyncio  # Here, as aiohttp is.
+
     into.touch(mode=0o600)
     asyncio.run(_download(url, into))
 

@@ -78,6 +78,10 @@ def refused(new_project):
         path = shop.write(f"{name}/20240602.{ending}", content)
     rows = duckdb.sql("from (values ('A', 1.0), ('B', 1.5)) as t (id, count)")
     rows.write_parquet(str(path))
+    declare(shop, "cut_in_a_cell", "id", FIELDS)
+    # The second day has all its records, so that its last cell is no cause for doubt.
+    for day, rows in enumerate(("A;1\nB;5\nC;149,50", "A;1\nB;5\nC;14", "A;1\nC;1"), start=1):
+        shop.write(f"cut_in_a_cell/2024060{day}.csv", f"id;price\n{rows}")
     shop.dbt("build", ok=False)
     return shop, messages(shop)
 
@@ -92,3 +96,9 @@ def test_bad_input_is_named_with_its_place_and_cause(refused, name):
     assert "then run dbt build" in message
     tables = shop.query("select 1 from duckdb_tables() where table_name = ?", [f"{name}__records"])
     assert not tables or shop.query(f"select count(*) from {name}__records") == [(0,)]
+
+
+def test_a_file_that_ends_inside_a_cell_is_refused_if_it_lacks_records(refused):
+    _, said = refused
+    assert "20240603.csv looks cut off" in said["cut_in_a_cell"]
+    assert "TIDELINE_ALLOW_REMOVAL=2024-06-03" in said["cut_in_a_cell"]

@@ -66,6 +66,7 @@ def test_records_need_not_keep_to_a_line_each_after_the_first_ones(target, tmp_p
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
+        ("a,b\n\nx,y\n\nNew York,\n", [("x", "y"), ("New York", None)]),
         ('a,b\nx,y\n"",""\n,\n', [("x", "y"), ("", "")]),
         ('"a","b"\n"x","y"\n"",""\n', [("x", "y")]),
         ("a,b\nx,y\n\\N,\\N\n", [("x", "y"), (None, None)]),

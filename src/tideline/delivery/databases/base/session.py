@@ -56,13 +56,16 @@ class Session(ABC):
 
     def write(self, statements: Sequence[Statement]) -> None:
         """Run one transaction, and roll it back if a value did not arrive unchanged."""
-        is_whole = all(statement.is_transactional for statement in statements)
+        is_whole = self._needs_begin(statements)
         with self._cursor() as cursor, self._transaction(cursor) if is_whole else nullcontext():
             for statement in statements:
                 self._asked_at = time.monotonic()
                 self._execute(cursor, statement)
                 if max(cursor.rowcount, 0) < statement.least_rows:
                     raise OutOfTouch(f"Rows in {self.url} changed during the delivery.")
+
+    def _needs_begin(self, statements: Sequence[Statement]) -> bool:
+        return all(statement.is_transactional for statement in statements)
 
     @contextmanager
     def _transaction(self, cursor: Any) -> Iterator[None]:

@@ -191,6 +191,11 @@ class PostgresSession(ServerSession):
             with suppress(TidelineError, OutOfTime):
                 self.query("rollback")
 
+    def _needs_begin(self, statements: Sequence[Statement]) -> bool:
+        """A COPY alone is its own transaction, which halves its round trips."""
+        is_copy = len(statements) == 1 and statements[0].data is not None
+        return not is_copy and super()._needs_begin(statements)
+
     def _execute(self, cursor: Any, statement: Statement) -> None:
         if statement.data is None:
             cursor.execute(statement.sql)
