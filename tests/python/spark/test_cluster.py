@@ -10,9 +10,11 @@ from tideline.sample.folder import write_sample
 
 CLUSTER = SPARK_ENV | {"TIDELINE_SPARK_MASTER": "local-cluster[2,1,2048]"}
 VARS = {"keep_snapshots": 2, "ignored_fields": ["client.concentration.skew"]}
-# The status marts tell of each engine's own runs.
+# The status marts tell of each engine's own runs. ip_versions is off, and test_history.py has it.
 MARTS = sorted(
-    path.stem for path in ROOT.glob("models/marts/*/*.sql") if path.parent.name != "status"
+    path.stem
+    for path in ROOT.glob("models/marts/*/*.sql")
+    if path.parent.name != "status" and path.stem != "ip_versions"
 )
 
 
