@@ -111,7 +111,7 @@ bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or the feed d
 test: lint serving/.venv/.ready  ## Lint, then run every test against a private MariaDB and PostgreSQL
 	scripts/install-mariadb
 	scripts/install-postgresql
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

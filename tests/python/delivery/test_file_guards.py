@@ -2,6 +2,7 @@
 
 import pytest
 from support.delivery import numbered, sync
+from support.mariadb import MYSQLD
 
 from tideline.errors import TidelineError
 from tideline.limits import looks_cut_off
@@ -85,6 +86,7 @@ def test_a_limit_guards_its_column_alone_where_the_source_is_no_dump(sqlite):
         sqlite.deliver(model("null", "null"), **options)
 
 
+@pytest.mark.skipif(bool(MYSQLD), reason="MySQL hides triggers, so its deletes come first")
 def test_a_file_that_stopped_halfway_is_finished_unasked(either, people, tmp_path):
     people(3000, 9999, first=1000)
     with pytest.MonkeyPatch.context() as patch:

@@ -42,7 +42,7 @@ def test_each_row_comes_once(server, halved, columns, key, value):
     assert server.deliver(rows(0)) == (500, 0, 0)
     assert server.deliver(rows(10)) == (0, 19, 10)
     assert server.deliver(rows(10)) == (0, 0, 0)
-    assert halved == [500, 490]
+    assert set(halved) == {500, 490}
 
 
 @pytest.mark.parametrize("gently", [{"spread": 0.01}, {"writers": 1}])

@@ -2,6 +2,7 @@
 
 import pytest
 from support.delivery import numbered, until
+from support.mariadb import MYSQLD
 
 from tideline.delivery.databases.base import OutOfTouch
 from tideline.delivery.write.writer import Writer
@@ -22,6 +23,7 @@ def before_writing(monkeypatch, act):
     monkeypatch.setattr(Writer, "apply", late)
 
 
+@pytest.mark.skipif(bool(MYSQLD), reason="MySQL hides triggers, so one connection writes")
 def test_every_batch_is_counted_when_an_earlier_one_fails_late(server, monkeypatch):
     server.query(TABLE)
     server.deliver(numbered(3000))
