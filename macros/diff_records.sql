@@ -13,7 +13,7 @@ select
         case when old_records.{{ column }} is distinct from new_records.{{ column }} then {{ tideline.text_literal(name) }} end
         {%- endfor %}
     ) end as changed_fields
-from (select * from {{ old }}) as old_records
-full join (select * from {{ new }}) as new_records using ({{ keys | join(', ') }})
+from (select * from {{ new }}) as new_records
+full join (select * from {{ old }}) as old_records using ({{ keys | join(', ') }})
 where old_records.{{ hash }} is distinct from new_records.{{ hash }}
 {%- endmacro %}

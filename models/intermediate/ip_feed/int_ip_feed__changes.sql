@@ -47,8 +47,9 @@ changes as (
                     {% endfor %}
                 )
         end as changed_fields
-    from old_records
-    full outer join new_records using (snapshot_date, ip)
+    -- DuckDB holds the right side in memory, and on a first day that is empty.
+    from new_records
+    full outer join old_records using (snapshot_date, ip)
     where old_records.content_hash is distinct from new_records.content_hash
 )
 
