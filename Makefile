@@ -93,7 +93,7 @@ superset/.venv/.ready: requirements/superset.lock | $(VENV)
 COMPILE := $(UV) pip compile --quiet --universal --generate-hashes --no-header $(ARGS)
 COMPILE_MAIN := $(COMPILE) --python-version $(PYTHON_VERSION) --override requirements/dbt.in
 
-.PHONY: bench bench-feed bench-dumps test lint test-spark bench-spark test-superset lock
+.PHONY: bench bench-feed bench-dumps test test-slow lint test-spark bench-spark test-superset lock
 
 bench: .venv/.dev  ## Time each kind of work beside a script; ARGS=--help lists the choices
 	scripts/install-mariadb
@@ -108,10 +108,14 @@ bench-feed: .venv/.main  ## Time the feed, with what the server and a reader see
 bench-dumps: .venv/.main  ## Time a dump's history (ARGS=history), or the feed declared as a dump (declared)
 	PYTHONPATH=tests/python $(BIN)/python benchmarks/dump_engine.py $(ARGS)
 
-test: lint serving/.venv/.ready  ## Lint, then run every test against a private MariaDB and PostgreSQL
+test: lint serving/.venv/.ready  ## Lint, then test against a private MariaDB and PostgreSQL
 	scripts/install-mariadb
 	scripts/install-postgresql
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not slow'
+
+test-slow: .venv/.dev serving/.venv/.ready  ## Test whole installs, upgrades and schedules
+	scripts/install-mariadb
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m slow
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

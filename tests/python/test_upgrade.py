@@ -91,6 +91,7 @@ def written_tables(database):
             tables.add(found[1].decode())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("commit", [FORMAT_1, FORMAT_3])
 def test_a_released_warehouse_and_serving_database_carry_on(tmp_path, project, mariadb, commit):
     release = checked_out(commit, tmp_path)
@@ -131,6 +132,7 @@ def test_a_released_warehouse_and_serving_database_carry_on(tmp_path, project, m
     )
 
 
+@pytest.mark.slow
 def test_the_feeds_history_moves_over_whole_although_the_build_is_killed(tmp_path, project):
     release = checked_out(FORMAT_2, tmp_path)
     for day in range(5):

@@ -124,6 +124,7 @@ def assert_heard(heard, *events):
     assert mail.count("[WARNING]") <= len(events), mail
 
 
+@pytest.mark.slow
 def test_a_fortnight(site):
     # The history has an outage that is long over.
     site.pageviews(range(-HISTORY, 1))

@@ -43,6 +43,7 @@ def test_a_sample_never_joins_real_files(project):
     assert not (project.data / "ip_feed").exists()
 
 
+@pytest.mark.slow
 def test_make_run_leaves_a_configured_server_alone(tmp_path, mariadb):
     for entry in ROOT.iterdir():
         if entry.name not in ("demo", "target", "logs", "state", "data"):

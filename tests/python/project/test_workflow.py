@@ -117,6 +117,7 @@ def guarded(tmp_path_factory):
         yield database, (folder / "ca.pem").read_text()
 
 
+@pytest.mark.slow
 def test_the_job_delivers_and_writes_nothing_again_when_its_state_is_lost(
     runner, guarded, feed_url, tmp_path
 ):

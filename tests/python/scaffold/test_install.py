@@ -25,6 +25,7 @@ def run(*command, cwd, ok=True):
     return done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_plain_install_makes_a_project_that_builds(tmp_path):
     """With INSTALLER=pip, which takes minutes, pip installs the last commit by its git URL."""
     programs, folder = tmp_path / "venv/bin", tmp_path / "mine"
