@@ -38,8 +38,9 @@ class AsTyped(DuckDB):
 
     def generate(self, expression: exp.Expression, copy: bool = True, **options: Any) -> str:
         if text := _typed(expression):
-            if options.get("comments") is False:  # Superset looks in this for unset parameters.
-                return DuckDB().generate(expression, **options)
+            if options.get("comments") is False:
+                # Superset parses this as Jinja once more, to look for unset parameters.
+                return DuckDB().generate(expression, **options).replace("{#", "")
             return _formatted(text, expression) if _wants_formatting() else text
         source = expression.find(exp.Subquery)
         if source and expression.args.get("limit") and (text := _typed(source.this)):
