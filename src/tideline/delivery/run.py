@@ -21,6 +21,7 @@ from tideline.delivery.control import Control, Interrupted, OutOfTime, backoff
 from tideline.delivery.databases import connect
 from tideline.delivery.databases.base import (
     Busy,
+    Change,
     Database,
     Duplicate,
     OutOfTouch,
@@ -205,6 +206,12 @@ class Delivery:
                     f"{plan.name} has no index on ({', '.join(index.columns)}). tideline did not"
                     " create it, and so adds none."
                 )
+            for column in plan.layout.columns if plan.found[Change.INSERT] else ():
+                if column.sequence and not column.may_move_sequence:
+                    self._control.warn(
+                        f"The sequence {column.sequence} may give an id that this run writes to"
+                        f" {plan.name}. Grant SELECT and UPDATE on it, so tideline can move it."
+                    )
 
     def _create_tables(
         self, writer: Writer, definitions: Definitions, statuses: StatusTable, plans: Sequence[Plan]

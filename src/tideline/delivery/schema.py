@@ -74,8 +74,9 @@ class Column:
     nullable: bool = True
     generated: bool = False
     auto_increment: bool = False
-    # PostgreSQL's sequence for that, as SQL names it. None if the user may not move it.
+    # PostgreSQL's sequence for that, as SQL names it, and whether the user may move it.
     sequence: str | None = None
+    may_move_sequence: bool = False
     # Whether it takes a value only when its row is inserted.
     is_fixed: bool = False
     # The database's SQL for it.

@@ -117,6 +117,21 @@ def test_a_sequence_ends_past_the_ids_and_is_never_moved_back(pg, definition, ch
     assert pg.query("insert into t default values returning id") == [(expected,)]
 
 
+def test_a_sequence_that_cannot_be_moved_is_named_when_ids_are_written(pg):
+    pg.query("create table t (id serial primary key, hash int, value text)")
+    pg.query("create user no_mover; grant all on t to no_mover")
+    pg.url = pg.url.replace("root@", "no_mover@")
+    assert pg.deliver(numbered(5)) == (5, 0, 0)
+    assert "The sequence t_id_seq may give an id that this run writes to t" in pg.log
+    pg.lines.clear()
+    assert pg.deliver(numbered(5, version=1)) == (0, 5, 0)
+    assert "t_id_seq" not in pg.log
+
+    pg.query("grant select, update on t_id_seq to no_mover")
+    pg.deliver(numbered(5, version=1))
+    assert pg.query("insert into t default values returning id") == [(5,)]
+
+
 def test_an_identity_beside_the_key_is_written_once_and_never_changed(pg):
     pg.query("create table t (id int generated always as identity, sku text unique, v int)")
     model = "select {} as id, 'a' as sku, {} as v union all select 9, 'b', 0"

@@ -206,18 +206,19 @@ class PostgresCatalog(Catalog):
     def _column(self, oid: int, row: Record, checks: str) -> Column:
         name, expression = row["attname"], row["expression"]
         called = NEXT_VALUE.fullmatch(expression or "")
-        counts, sequences = row["is_identity"] or bool(called), None
+        counts, sequence, may_move = row["is_identity"] or bool(called), None, False
         if counts:
             sql = queries.SEQUENCE.format(
                 called=called[1] if called else "null", oid=oid, column=quoted(name)
             )
-            sequences = self._session.query(sql)
+            [(sequence, may_move)] = self._session.query(sql) or [(None, False)]
         return replace(
             typed_column(name, row),
             nullable=not row["is_required"],
             generated=row["is_generated"],
             auto_increment=counts,
-            sequence=sequences[0][0] if sequences else None,
+            sequence=sequence,
+            may_move_sequence=may_move,
             is_fixed=row["is_fixed"],
             default=None if counts or row["is_generated"] else expression,
             is_checked=row["is_domain"] or bool(mentioned([name], checks)),

@@ -110,17 +110,16 @@ INDEXES = f"""
     )
     order by not indisprimary, indexrelid
 """
-# The sequence of an identity, or the one that a default calls, if the user may move it.
+# The sequence of an identity, or the one that a default calls, and whether the user may move it.
 SEQUENCE = """
-    select seqrelid::regclass::text from pg_sequence
-    where case
-        when seqrelid = to_regclass(coalesce(
-            {called},
-            pg_get_serial_sequence(coalesce(pg_partition_root({oid}), {oid})::text, {column})
-        ))
-        then has_sequence_privilege(seqrelid, 'select')
-            and has_sequence_privilege(seqrelid, 'update')
-    end
+    select
+        seqrelid::regclass::text,
+        has_sequence_privilege(seqrelid, 'select') and has_sequence_privilege(seqrelid, 'update')
+    from pg_sequence
+    where seqrelid = to_regclass(coalesce(
+        {called},
+        pg_get_serial_sequence(coalesce(pg_partition_root({oid}), {oid})::text, {column})
+    ))
 """
 FOREIGN_KEYS = f"""
     with places as (

@@ -166,7 +166,8 @@ class PostgresStatements(Statements):
     def advance_counter(self, table: Table, column: Column) -> list[Statement]:
         """The sequence moves only in its own direction, and only within its limits."""
         name, number = self.quote_table(table.name), self.quote(column.name)
-        if column.kind not in (Kind.INTEGER, Kind.DECIMAL) or (table.id and not column.sequence):
+        may_move = column.may_move_sequence or not table.id
+        if column.kind not in (Kind.INTEGER, Kind.DECIMAL) or not may_move:
             return []
         if column.sequence:
             sequence, state = values.quoted(column.sequence), column.sequence
