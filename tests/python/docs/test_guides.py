@@ -98,3 +98,16 @@ def test_the_dba_guide_works_with_the_rights_that_it_grants(folder, mariadb):
     follow(guide, folder)
     assert mariadb.query("select count(*) from prices") == [(2,)]
     assert "24.5" in (folder.folder / "plan.sql").read_text()
+
+
+def test_the_dba_guide_works_on_postgresql_with_the_sql_of_its_page(folder, postgres):
+    rights, overdue = re.findall(r"```sql\n(.*?)```", page("docs/postgresql.md"), re.DOTALL)
+    postgres.query("create table prices (id serial, sku text primary key, price numeric(6,2))")
+    postgres.query(rights)
+    url = postgres.url.replace("root@", "tideline:password@")
+    follow(page("docs/dba.md").replace("mysql://tideline:password@host/shop", url), folder)
+    assert postgres.query("select count(*) from prices") == [(2,)]
+
+    assert postgres.query(overdue) == []
+    postgres.query("update tideline_deliveries set finished_as_of = '2020-01-01'")
+    assert [row[0] for row in postgres.query(overdue)] == ["prices"]
