@@ -52,7 +52,8 @@ datasets:
   ip_address_days:
     description: >
       The chosen addresses on each kept day, whether the feed had them or not, with a row for each
-      listed address or network that holds one.
+      listed address or network that holds one. On a day whose changes are not kept, the state is
+      just "listed".
     sql: |
       with found as (
           select *
@@ -64,21 +65,33 @@ datasets:
           select looked_up, if_not_found, bool_or(ip != '') as is_read
           from $address_lookups
           group by all
+      ),
+      days as (
+          select
+              snapshot_date,
+              updated is not null
+                  and snapshot_date >= (select min(snapshot_date) from ip_changes) as has_changes
+          from ip_snapshots
+          where is_kept
       )
       select
           days.snapshot_date,
           asked.looked_up,
           coalesce(found.ip, '') as listed_as,
-          coalesce(change, if(found.ip is null, asked.if_not_found, 'unchanged')) as state,
+          case
+              when change is not null then change
+              when found.ip is null then asked.if_not_found
+              when days.has_changes then 'unchanged'
+              else 'listed'
+          end as state,
           organization,
           concat_ws(', ', location_city, location_country) as location,
           client_count,
           array_to_string(proxies::json::varchar[], ', ') as proxies,
           array_to_string(risks::json::varchar[], ', ') as risks
-      from ip_snapshots as days
+      from days
       cross join asked
       left join found using (snapshot_date, looked_up)
-      where is_kept
       qualify is_read or days.snapshot_date = max(days.snapshot_date) over ()
   ip_address_changes:
     description: The rows of ip_changed_values for the chosen addresses, and networks that hold them.

@@ -74,6 +74,23 @@ def test_not_in_the_feed_is_said_only_of_an_address_that_is_not(superset, feed):
     assert len(many) == 51 and ("240.0.0.50 and after", "", "not looked up: 50 at most") in many
 
 
+def test_unchanged_is_said_only_of_a_day_whose_changes_are_kept(superset, new_project):
+    project = new_project()
+    for day in (1, 2, 3):
+        counts = {"192.0.2.1": min(day, 2), "192.0.2.2": day}
+        records = [{"ip": ip, "client": {"count": count}} for ip, count in counts.items()]
+        project.write(f"ip_feed/2024060{day}/feed.json", records)
+    project.dbt("build", vars={"keep_changes": 1})
+    superset.show(project)
+    rows = superset.chart_data(
+        superset.ids("dataset")["ip_address_days"],
+        columns=["snapshot_date", "state"],
+        filters=[{"col": "address", "op": "IN", "val": ["192.0.2.1"]}],
+    )
+    rows.sort(key=lambda row: row["snapshot_date"])
+    assert [row["state"] for row in rows] == ["listed", "listed", "unchanged"]
+
+
 def test_pasted_addresses_each_get_their_history(superset, page, feed):
     superset.show(feed)
     dashboard = superset.open(page, "ip_feed", picture="ip_feed-today")
