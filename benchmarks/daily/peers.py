@@ -64,6 +64,8 @@ def pt_table_sync(server, scratch, files):
         f"h=127.0.0.1,P={connection.port},u=root,A=utf8mb4,D={connection.db.decode()},t=incoming"
     )
     options = ["--execute", "--no-version-check", "--no-check-triggers", "--chunk-size=10000"]
+    # The default, Chunk, fails when the first and the last key start with the same character.
+    options.append("--algorithms=Nibble")
     done = subprocess.run(["pt-table-sync", *options, source, "t=ip_records"], check=False)
     if done.returncode not in (0, 2):  # 2 says that the tables differed
         sys.exit(done.returncode)
