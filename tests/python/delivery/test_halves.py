@@ -2,6 +2,7 @@
 
 import pytest
 from support.delivery import numbered
+from support.mariadb import MYSQLD
 
 from tideline.delivery.compare import halves
 from tideline.delivery.databases import connect
@@ -43,6 +44,8 @@ def test_each_row_comes_once(server, halved, columns, key, value):
     assert server.deliver(rows(10)) == (0, 19, 10)
     assert server.deliver(rows(10)) == (0, 0, 0)
     assert set(halved) == {500, 490}
+    if not MYSQLD:  # MySQL is read more often.
+        assert halved == [500, 490]
 
 
 @pytest.mark.parametrize("gently", [{"spread": 0.01}, {"writers": 1}])
