@@ -54,11 +54,11 @@ class MySqlReader(Reader):
     def printed(self, column: Column, value: str) -> str:
         if column.kind in (Kind.DATETIME, Kind.TIME):
             return values.with_places(column, value)
-        if column.kind not in (Kind.FLOAT, Kind.DOUBLE):
-            return super().printed(column, value)
-        # `field` reads a float as a double and, on MySQL, through JSON, which keeps the .0 of 1.0.
-        as_double = super().printed(replace(column, kind=Kind.DOUBLE), value)
-        return as_double if self._session.is_mariadb else f"({value})::varchar"
+        if column.kind is Kind.FLOAT:  # `field` reads it as a double.
+            column = replace(column, kind=Kind.DOUBLE)
+        if column.kind is Kind.DOUBLE and not self._session.is_mariadb:
+            return f"({value})::varchar"  # It comes through JSON, which keeps the .0 of 1.0.
+        return super().printed(column, value)
 
     def _piece(self, columns: Sequence[Column], rows: str) -> Iterator[Pack]:
         packs = self._packed(columns, rows)
